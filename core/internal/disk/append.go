@@ -1,0 +1,158 @@
+// Package disk holds every file operation that durability and concurrent use
+// depend on: locking, appending, syncing, and reading a file that is being
+// appended to. Ledgers and pin files share it.
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// newMode keeps new files private: rows often hold personal data.
+const newMode = 0o600
+
+// ErrNotRegular reports a folder, device or pipe where a file must be.
+var ErrNotRegular = errors.New("is not a regular file")
+
+// A Locked is a file that is open for appending, under its exclusive lock.
+type Locked struct {
+	// Path has its links resolved.
+	Path string
+	// Info describes the file as it was when the lock was taken.
+	Info fs.FileInfo
+
+	file   *os.File
+	size   int64
+	unlock func()
+}
+
+// Lock locks the file at path and opens it, creating it and its folders if
+// they are absent.
+func Lock(path string) (*Locked, error) {
+	path = resolve(path)
+	mode := fs.FileMode(newMode)
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist) && path != "" && !os.IsPathSeparator(path[len(path)-1]):
+		if err := makeFolder(folderOf(path)); err != nil {
+			return nil, err
+		}
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	default:
+		mode |= info.Mode().Perm() & 0o666 // whoever may use the file may lock it
+	}
+
+	unlock, err := lockExclusive(path, mode)
+	if err != nil {
+		return nil, err
+	}
+	l := &Locked{Path: path, unlock: unlock}
+	if l.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|openAppend, newMode); err != nil {
+		unlock()
+		return nil, err
+	}
+	if l.Info, err = l.file.Stat(); err != nil {
+		l.Close()
+		return nil, err
+	}
+	l.size = l.Info.Size()
+	return l, nil
+}
+
+// Close closes the file and releases the lock. All that was written is synced
+// by then, so a failure to close cannot lose it.
+func (l *Locked) Close() {
+	_ = l.file.Close()
+	l.unlock()
+}
+
+// ReadAt reads from the file.
+func (l *Locked) ReadAt(p []byte, offset int64) (int, error) { return l.file.ReadAt(p, offset) }
+
+// Stat describes the file as it is now.
+func (l *Locked) Stat() (fs.FileInfo, error) { return l.file.Stat() }
+
+// Append adds data with one write and syncs it. If either fails, the file is
+// cut back to where it was.
+func (l *Locked) Append(data []byte) error {
+	// The folder is synced before the first byte and not after it: then any
+	// file with content has a durable name, even if its creator was killed.
+	if l.size == 0 {
+		if err := syncFolder(folderOf(l.Path)); err != nil {
+			return err
+		}
+	}
+	err := writeAtEnd(l.file, data, l.size)
+	if err == nil {
+		err = l.file.Sync()
+	}
+	if err == nil {
+		l.size += int64(len(data))
+		return nil
+	}
+	if undo := l.Cut(l.size); undo != nil {
+		return fmt.Errorf("%w (and undoing the write: %w)", err, undo)
+	}
+	return err
+}
+
+// Cut shortens the file to size, durably.
+func (l *Locked) Cut(size int64) error {
+	if err := l.file.Truncate(size); err != nil {
+		return err
+	}
+	l.size = size
+	return l.file.Sync()
+}
+
+// Save durably writes a private file at path, in place of any that is there.
+func Save(path string, data []byte) error {
+	// Removing first means that a link planted at path is not followed.
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newMode)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(data); err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err != nil {
+		_ = os.Remove(path)
+		return err
+	}
+	return syncFolder(folderOf(path))
+}
+
+// makeFolder is os.MkdirAll, but makes each new name durable.
+func makeFolder(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || folderOf(path) == path {
+		return err
+	}
+	parent := folderOf(path)
+	if err := makeFolder(parent); err != nil {
+		return err
+	}
+	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) { //nolint:gosec // the files are private; the umask decides for folders
+		return err
+	}
+	return syncFolder(parent)
+}
+
+// folderOf is filepath.Dir without the cleaning, which is wrong across links.
+func folderOf(path string) string {
+	folder, _ := filepath.Split(path)
+	for len(folder) > len(filepath.VolumeName(folder))+1 && os.IsPathSeparator(folder[len(folder)-1]) {
+		folder = folder[:len(folder)-1]
+	}
+	if folder == "" {
+		return "."
+	}
+	return folder
+}

@@ -1,0 +1,79 @@
+package disk
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// LockWait is how long a lock is waited for. Only tests change it.
+var LockWait = 15 * time.Second
+
+// ErrLocked reports that another process kept a lock for all of LockWait.
+var ErrLocked = errors.New("another process holds the lock")
+
+// resolve follows the links that path itself names, even to a file that does
+// not exist yet, so that every route to a file leads to one lock. Links among
+// its folders need no help. Nothing is cleaned: "link/.." is not ".".
+func resolve(path string) string {
+	for range 255 {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(target) {
+			folder, _ := filepath.Split(path)
+			target = folder + target
+		}
+		path = target
+	}
+	return path
+}
+
+func lockPath(resolved string) string { return resolved + ".lock" }
+
+// lockExclusive creates the lock file if need be, and locks it.
+func lockExclusive(resolved string, mode fs.FileMode) (unlock func(), err error) {
+	l := flock.New(lockPath(resolved), flock.SetPermissions(mode))
+	return acquire(l, l.TryLock, l.Lock)
+}
+
+// lockShared locks the lock file if it exists.
+func lockShared(resolved string) (unlock func(), err error) {
+	l := flock.New(lockPath(resolved), flock.SetFlag(os.O_RDONLY))
+	return acquire(l, l.TryRLock, l.RLock)
+}
+
+// acquire waits in the kernel instead of polling, which wakes it at once and
+// keeps a busy writer from starving it.
+func acquire(l *flock.Flock, try func() (bool, error), wait func() error) (unlock func(), err error) {
+	unlock = func() {
+		// A failed Unlock keeps the lock, and no caller could do more about it.
+		if l.Unlock() != nil {
+			_ = l.Unlock()
+		}
+	}
+	if got, err := try(); got || err != nil {
+		return unlock, err
+	}
+	result, abandoned := make(chan error), make(chan struct{})
+	go func() {
+		select {
+		case result <- wait():
+		case <-abandoned:
+			unlock()
+		}
+	}()
+	select {
+	case err := <-result:
+		return unlock, err
+	case <-time.After(LockWait):
+		close(abandoned)
+		return nil, fmt.Errorf("%w %s and kept it for %v; stop that process or try again", ErrLocked, l.Path(), LockWait)
+	}
+}

@@ -1,0 +1,67 @@
+package ledger
+
+import (
+	"errors"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
+	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+)
+
+// VerifyFile checks the ledger at path as it stands between two appends, so a
+// ledger in use raises no false alarm. It creates no file and works on
+// read-only media. A file that cannot be read gives COULD NOT LOOK.
+func VerifyFile(path string, opts Options) *Report {
+	if !opts.Durable {
+		if pipe, err := disk.OpenPipe(path); err != nil {
+			return unreadable(path, err)
+		} else if pipe != nil {
+			defer pipe.Close()
+			return Verify(pipe, path, opts)
+		}
+	}
+	v, err := readFile(path, opts)
+	if err != nil {
+		return unreadable(path, err)
+	}
+	return v.report(path)
+}
+
+// readFile tallies a file. Without the lock, a writer may have taken back a
+// failed write under the reader. So if the file changed meanwhile, a break
+// counts only when the next reading finds the same.
+func readFile(path string, opts Options) (*verifier, error) {
+	const tries = 4
+	var last Break
+	for try := 1; ; try++ {
+		v := newVerifier(opts)
+		raced, err := v.feedFile(path)
+		if !raced || opts.Each != nil || try == tries {
+			return v, err
+		}
+		if err == nil {
+			r := v.report(path)
+			if r.Breaks == 0 || *r.FirstBreak == last {
+				return v, nil
+			}
+			last = *r.FirstBreak
+		}
+	}
+}
+
+func (v *verifier) feedFile(path string) (raced bool, err error) {
+	s, err := disk.Snap(path)
+	if err != nil {
+		return false, err
+	}
+	defer s.Close()
+	if v.opts.Durable {
+		if errors.Is(s.LockErr, disk.ErrLocked) {
+			return false, s.LockErr
+		}
+		if err := s.Sync(); err != nil {
+			return false, err
+		}
+	}
+	err = v.feed(lines.Decode(s.All()))
+	return s.LockErr != nil && s.Changed(), err
+}

@@ -1,0 +1,177 @@
+package pin
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"time"
+	"unicode/utf8"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
+	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
+)
+
+// ErrNamespace reports a namespace that is empty or not UTF-8.
+var ErrNamespace = errors.New("the namespace must be non-empty UTF-8 text")
+
+// maxSkew is how far a head's time may be ahead of the witness's clock.
+const maxSkew = 300 * time.Second
+
+// A Request asks for a ledger to be pinned.
+type Request struct {
+	Ledger    string // its path
+	File      string // the pin file, which is created with its folders if absent
+	Namespace string
+
+	// ReceivedAt is the witness's time, for a caller that acts as its clock. A
+	// head read over 300 s after it is refused, and that refusal is noted in
+	// File + ".refused".
+	ReceivedAt time.Time
+
+	// Progress is passed to [ledger.Options].
+	Progress func(bytes int64)
+}
+
+// Take verifies and syncs a ledger, and appends its head to a pin file. The pin
+// is on disk when Take returns. Several processes may share the file.
+//
+// The error is a [verdict.Refusal] if the ledger is broken or does not extend
+// every earlier pin of the namespace, a [*verdict.GapError] if the ledger or the
+// pin file cannot be fully checked, and otherwise a failure to write.
+func Take(req Request) (Pin, error) {
+	if req.Namespace == "" || !utf8.ValidString(req.Namespace) {
+		return Pin{}, ErrNamespace
+	}
+	// First without the lock, so that a refusal creates nothing and a long
+	// ledger keeps no other pinner waiting.
+	before, state := req.readStore()
+	p, err := req.head(before)
+	if err != nil {
+		return Pin{}, err
+	}
+
+	locked, err := disk.Lock(req.File)
+	if err != nil {
+		return Pin{}, err
+	}
+	defer locked.Close()
+	store := before
+	if state == nil || !disk.Unchanged(state, locked.Info) {
+		store = readUTF8(locked, io.NewSectionReader(locked, 0, locked.Info.Size()), req.File)
+	}
+	// Another process may have pinned a later head, which is no reason to
+	// refuse this ledger: read it again, now that the pins hold still.
+	if store.Gap != nil || len(store.in(req.Namespace)) != len(before.in(req.Namespace)) {
+		if p, err = req.head(store); err != nil {
+			return Pin{}, err
+		}
+	}
+	return store.append(locked, p)
+}
+
+// readStore reads the pin file, and returns its state if it exists.
+func (req Request) readStore() (*File, fs.FileInfo) {
+	s, err := disk.Snap(req.File)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &File{Name: req.File}, nil
+	}
+	if err != nil {
+		return unusable(req.File, err), nil
+	}
+	defer s.Close()
+	return readUTF8(s, s.All(), req.File), s.Info
+}
+
+func readUTF8(file io.ReaderAt, content io.Reader, name string) *File {
+	if _, err := lines.Start(file); err != nil {
+		return unusable(name, err)
+	}
+	return Read(content, name)
+}
+
+// head returns the ledger's head as a pin, if it may follow those in store.
+func (req Request) head(store *File) (Pin, error) {
+	earlier := store.in(req.Namespace)
+	r := ledger.VerifyFile(req.Ledger, keeping(ledger.Options{Durable: true, Progress: req.Progress}, earlier))
+	switch {
+	case r.Gap != nil && (r.Reason == verdict.ReasonBounded || store.Gap == nil):
+		return Pin{}, r.Gap.Err()
+	case store.Gap != nil:
+		gap := *store.Gap
+		gap.LookedFor = "a pin file to append to"
+		return Pin{}, gap.Err()
+	case r.Verdict != verdict.Verified:
+		return Pin{}, verdict.Refusal(fmt.Sprintf("the ledger is broken, so it was not pinned: %v", r.FirstBreak))
+	}
+	for _, p := range earlier {
+		if p.Rows > r.Rows {
+			return Pin{}, verdict.Refusal(fmt.Sprintf(
+				"monotonic violation: %q was pinned at %d rows, but the ledger has %d; it was cut, or is another ledger",
+				req.Namespace, p.Rows, r.Rows))
+		}
+	}
+	for _, p := range earlier {
+		if p.Rows > 0 && compare(r, p, nil).Rewritten {
+			return Pin{}, verdict.Refusal(fmt.Sprintf(
+				"row %d does not have the chain that was pinned for %q; the ledger was rewritten, or is another ledger",
+				p.Rows, req.Namespace))
+		}
+	}
+
+	now := time.Now().UTC()
+	p := Pin{Namespace: req.Namespace, Rows: r.Rows, Chain: r.Head(), AsOf: now.Format(ledger.TimeLayout)}
+	if !req.ReceivedAt.IsZero() {
+		p.ReceivedAt = new(req.ReceivedAt.UTC().Format(ledger.TimeLayout))
+		if now.Sub(req.ReceivedAt) > maxSkew {
+			return Pin{}, req.refuseStamp(p)
+		}
+	}
+	return p, nil
+}
+
+// refuseStamp notes beside the pin file that p's times are out of order.
+func (req Request) refuseStamp(p Pin) error {
+	const kind = "stamp-ordering violation"
+	detail := fmt.Sprintf("the head was read more than %v after it was received; check the clocks", maxSkew)
+	line, err := appendLine(nil, struct {
+		Kind       string  `json:"kind"`
+		Namespace  string  `json:"namespace"`
+		Rows       int64   `json:"rows"`
+		Chain      string  `json:"chain"`
+		AsOf       string  `json:"as_of"`
+		ReceivedAt *string `json:"received_at"`
+		Detail     string  `json:"detail"`
+	}{kind, p.Namespace, p.Rows, p.Chain, p.AsOf, p.ReceivedAt, detail})
+	if err == nil {
+		var notes *disk.Locked
+		if notes, err = disk.Lock(req.File + ".refused"); err == nil {
+			defer notes.Close()
+			err = notes.Append(line)
+		}
+	}
+	return errors.Join(verdict.Refusal(kind+": "+detail), err)
+}
+
+// append links p to the pins of f, and writes it.
+func (f *File) append(to *disk.Locked, p Pin) (Pin, error) {
+	record, err := parsed(p)
+	if err != nil {
+		return Pin{}, err
+	}
+	p.Prev = f.last
+	p.Self, _ = digest(nil, record)
+	var line []byte
+	if f.unterminated {
+		line = append(line, '\n')
+	}
+	if line, err = appendLine(line, p); err == nil {
+		err = to.Append(line)
+	}
+	if err != nil {
+		return Pin{}, err
+	}
+	return p, nil
+}
