@@ -1,0 +1,19 @@
+module github.com/arcaeon-go/arcaeon/host
+
+go 1.26.0
+
+require (
+	github.com/arcaeon-go/arcaeon/core v0.0.0
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.0.9
+	golang.org/x/term v0.48.0
+	golang.org/x/text v0.44.0
+)
+
+require (
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)
+
+replace github.com/arcaeon-go/arcaeon/core => ../core

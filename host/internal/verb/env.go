@@ -1,0 +1,38 @@
+package verb
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+)
+
+// An Env is a running verb's view of the process.
+type Env struct {
+	Name   string // the verb's
+	Stdin  io.Reader
+	Stdout io.Writer // results only
+	Stderr io.Writer
+}
+
+// Notef prints one line on stderr. Whatever it quotes cannot drive the terminal.
+func (e *Env) Notef(format string, args ...any) {
+	fmt.Fprintf(e.Stderr, "arcaeon %s: %s\n", e.Name, terminal.Escape(fmt.Sprintf(format, args...)))
+}
+
+// PrintJSON prints a report: indented by one space, with non-ASCII escaped.
+func (e *Env) PrintJSON(report any) error {
+	text, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	doc, err := canon.Parse(text)
+	if err != nil {
+		return err
+	}
+	out := canon.Form{KeepOrder: true, ASCII: true, Indent: 1}.Append(nil, doc.Root())
+	_, err = e.Stdout.Write(append(out, '\n'))
+	return err
+}

@@ -1,0 +1,81 @@
+// Package verb defines the one shape that every verb has. Dispatch, help and
+// completion are all derived from it.
+package verb
+
+import (
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arcaeon-go/arcaeon/core/verdict"
+)
+
+// Version is the version of Arcaeon.
+const Version = "0.11.0"
+
+// A Family is a heading in help.
+type Family string
+
+// The families, in the order of help.
+const (
+	Record Family = "Record"
+	Tools  Family = "Set up and try"
+)
+
+// A Verb is one subcommand.
+type Verb struct {
+	Name     string
+	Family   Family
+	Summary  string   // one line, for the list of verbs
+	Usage    []string // each form, after "arcaeon NAME"
+	Help     string
+	Examples []string
+
+	// Words are what completion offers as arguments. If nil, it offers files.
+	Words []string
+
+	// Setup declares the verb's flags, and returns what runs once they are parsed.
+	Setup func(flags *pflag.FlagSet) Run
+}
+
+// Run carries out a verb. The host prints any error, and takes the exit code
+// from it: 2 for a [UsageError], 1 for a [verdict.Refusal], and otherwise 3.
+type Run func(env *Env, args []string) (Outcome, error)
+
+// An Outcome is how a verb ended. Its zero value is COULD NOT LOOK.
+type Outcome struct {
+	Verdict verdict.Verdict
+	// Done is set in place of Verdict by a verb that acts instead of checking.
+	Done bool
+	// Case is set, with or without an error, if --legacy-exit knows this ending.
+	Case Case
+}
+
+// Done is the outcome of an action that was carried out.
+var Done = Outcome{Done: true}
+
+// A Case is an ending for which the old packages had another exit code.
+type Case string
+
+// The cases.
+const (
+	RowNotObject     Case = "the row is not a JSON object"
+	LedgerUnreadable Case = "the ledger is absent or unreadable"
+)
+
+// A UsageError is a fault in what the user asked for.
+type UsageError struct {
+	Message string
+	// Syntax is true if the command line itself is wrong, so that usage helps.
+	Syntax bool
+}
+
+func (e *UsageError) Error() string { return e.Message }
+
+// Usagef reports a command line that is wrong.
+func Usagef(format string, args ...any) error {
+	return &UsageError{Message: fmt.Sprintf(format, args...), Syntax: true}
+}
+
+// BadInput reports input that cannot be used, on a command line that is right.
+func BadInput(err error) error { return &UsageError{Message: err.Error()} }

@@ -1,0 +1,53 @@
+package verbs
+
+import (
+	"errors"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arcaeon-go/arcaeon/core/pin"
+	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/host/internal/verb"
+)
+
+var pinVerb = verb.Verb{
+	Name: "pin", Family: verb.Record, Summary: "note a ledger's head elsewhere, so that a cut or rewrite shows",
+	Usage: []string{"LEDGER --witness FILE --ns NS"},
+	Help: `Verifies the ledger and appends its row count and last chain to FILE, for
+"verify --witness". It refuses a ledger that does not extend the earlier pins of
+NS. A pin protects only the rows up to it, and only if FILE is out of reach of
+whatever writes the ledger.`,
+	Examples: []string{"arcaeon pin agent.jsonl --witness pins.jsonl --ns agent"},
+	Setup: func(flags *pflag.FlagSet) verb.Run {
+		file := textFlag(flags, "witness", "the pin `FILE`, created if absent")
+		namespace := namespaceFlag(flags, "the name `NS` of this ledger in FILE (also --namespace)")
+		return func(env *verb.Env, args []string) (verb.Outcome, error) {
+			path, err := ledgerFile(args)
+			if err != nil {
+				return verb.Outcome{}, err
+			}
+			return takePin(env, pin.Request{Ledger: path, File: *file, Namespace: *namespace})
+		}
+	},
+}
+
+func takePin(env *verb.Env, req pin.Request) (verb.Outcome, error) {
+	if req.File == "" || req.File == stdinPath || req.Namespace == "" {
+		return verb.Outcome{}, verb.Usagef("give both --witness FILE and --ns NS")
+	}
+	progress, done := terminal.Progress(env.Stderr)
+	req.Progress = progress
+	taken, err := pin.Take(req)
+	done()
+	if errors.Is(err, pin.ErrNamespace) {
+		return verb.Outcome{}, verb.BadInput(err)
+	}
+	if err != nil {
+		_ = env.PrintJSON(describe(err))
+		return verb.Outcome{}, err
+	}
+	return verb.Done, env.PrintJSON(struct {
+		OK  bool    `json:"ok"`
+		Pin pin.Pin `json:"pin"`
+	}{true, taken})
+}

@@ -1,0 +1,73 @@
+// Package verbs holds the built-in verbs, one to a file: flags in, core called,
+// result out.
+package verbs
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+
+	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
+	"github.com/arcaeon-go/arcaeon/host/internal/verb"
+)
+
+// All returns the built-in verbs, in the order of help.
+func All() []verb.Verb {
+	return []verb.Verb{logVerb, verifyVerb, showVerb, pinVerb, declareVerb, selftestVerb, versionVerb, demoVerb}
+}
+
+// stdinPath stands for standard input where a path or a row is expected.
+const stdinPath = "-"
+
+// ledgerFile returns the one argument of a verb that needs a ledger on disk.
+func ledgerFile(args []string) (string, error) {
+	switch {
+	case len(args) != 1:
+		return "", verb.Usagef("give one LEDGER")
+	case args[0] == stdinPath || args[0] == "":
+		return "", verb.Usagef("LEDGER must be the path of a file")
+	}
+	return args[0], nil
+}
+
+func newWriter(env *verb.Env, path string) *ledger.Writer {
+	w := ledger.NewWriter(path)
+	w.Warn = func(message string) { env.Notef("warning: %s", message) }
+	return w
+}
+
+// wrongPath reports whether a file could not be opened because of where it is
+// or whose it is, and not because the disk or the system failed.
+func wrongPath(err error) bool {
+	failed, ok := errors.AsType[*fs.PathError](err)
+	if !ok || failed.Op == "write" || failed.Op == "sync" || failed.Op == "truncate" {
+		return false
+	}
+	for _, cause := range []error{
+		ledger.ErrNotRegular, fs.ErrPermission, fs.ErrNotExist,
+		syscall.ENOTDIR, syscall.EISDIR, syscall.EROFS, syscall.ELOOP, syscall.ENAMETOOLONG,
+	} {
+		if errors.Is(err, cause) {
+			return true
+		}
+	}
+	return false
+}
+
+// notDone is the report of an action that was not carried out.
+type notDone struct {
+	OK      bool             `json:"ok"`
+	Verdict *verdict.Verdict `json:"verdict,omitempty"`
+	Error   string           `json:"error,omitempty"`
+	*verdict.Gap
+}
+
+// describe returns the report for err, with the COULD NOT LOOK keys if it has them.
+func describe(err error) notDone {
+	report := notDone{Error: err.Error()}
+	if gap, ok := errors.AsType[*verdict.GapError](err); ok {
+		report.Verdict, report.Gap = new(verdict.CouldNotLook), &gap.Gap
+	}
+	return report
+}

@@ -1,0 +1,125 @@
+package view
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+)
+
+// A Filter picks rows. Its zero value picks all.
+type Filter struct {
+	from, before *time.Time
+	conditions   []condition
+	undated      atomic.Int64
+}
+
+type condition struct {
+	key, text string
+	json      string // text in canonical form, if it is JSON
+}
+
+// Where adds the condition KEY=VALUE.
+func (f *Filter) Where(given string) error {
+	key, text, found := strings.Cut(given, "=")
+	if !found || key == "" {
+		return errors.New("it must be KEY=VALUE")
+	}
+	c := condition{key: key, text: text}
+	if doc, err := canon.Parse([]byte(text)); err == nil {
+		c.json = string(canon.Form{}.Append(nil, doc.Root()))
+	}
+	f.conditions = append(f.conditions, c)
+	return nil
+}
+
+// Since leaves out rows from before a time or an age.
+func (f *Filter) Since(given string, now time.Time) error {
+	start, _, err := parseBound(given, now)
+	f.from = &start
+	return errors.Join(err, f.checkRange())
+}
+
+// Until leaves out rows from after a time or an age. A day or a minute is
+// included to its end.
+func (f *Filter) Until(given string, now time.Time) error {
+	start, span, err := parseBound(given, now)
+	f.before = new(start.Add(span))
+	if err != nil {
+		return err
+	}
+	return f.checkRange()
+}
+
+func (f *Filter) checkRange() error {
+	if f.from != nil && f.before != nil && !f.from.Before(*f.before) {
+		return errors.New("--since is later than --until")
+	}
+	return nil
+}
+
+// Empty reports whether the filter picks every line.
+func (f *Filter) Empty() bool { return f.from == nil && f.before == nil && len(f.conditions) == 0 }
+
+// Undated counts the rows that were left out only because their time is unknown.
+func (f *Filter) Undated() int64 { return f.undated.Load() }
+
+// Select returns the function for [ledger.Options].
+func (f *Filter) Select() func(canon.Value) bool {
+	if f.Empty() {
+		return nil
+	}
+	return f.match
+}
+
+func (f *Filter) match(row canon.Value) bool {
+	for _, c := range f.conditions {
+		if !c.holds(row, c.key) {
+			return false
+		}
+	}
+	if f.from == nil && f.before == nil {
+		return true
+	}
+	ts, ok := rowTime(row.Get("ts"))
+	if !ok {
+		f.undated.Add(1)
+	}
+	return ok && (f.from == nil || !ts.Before(*f.from)) && (f.before == nil || ts.Before(*f.before))
+}
+
+// holds tries every reading of a dotted key, since a key may itself hold dots.
+func (c condition) holds(v canon.Value, key string) bool {
+	if v.Kind() != canon.Object && v.Kind() != canon.Array {
+		return false
+	}
+	for i := range len(key) {
+		if key[i] == '.' && c.holds(child(v, key[:i]), key[i+1:]) {
+			return true
+		}
+	}
+	var buffer [64]byte
+	switch v = child(v, key); v.Kind() {
+	case canon.Absent:
+		return false
+	case canon.String:
+		return string(v.AppendText(buffer[:0])) == c.text
+	}
+	return string(canon.Form{}.Append(buffer[:0], v)) == c.json
+}
+
+func child(v canon.Value, key string) canon.Value {
+	if v.Kind() == canon.Array {
+		if index, err := strconv.Atoi(key); err == nil {
+			for item := range v.Items() {
+				if index--; index == -1 {
+					return item
+				}
+			}
+		}
+	}
+	return v.Get(key)
+}

@@ -1,0 +1,180 @@
+package view
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+)
+
+const (
+	// The columns are chosen from the first lines, which are held back for it.
+	sampleLines = 1000
+	sampleBytes = 4 << 20
+
+	maxColumns = 12
+	maxCell    = 40 // a wider value goes in DETAILS
+	minDetails = 24 // what a terminal keeps for DETAILS
+	gap        = 2
+	// roomToGrow is the least width of a column of numbers if more lines follow.
+	roomToGrow = 7
+)
+
+// NewTable returns a Printer of an aligned table. Keys that most rows have get
+// a column, and the rest go in the last one as KEY=VALUE. If width is not 0,
+// lines are cut to it; otherwise nothing is left out but the chain.
+func NewTable(w io.Writer, width int) Printer {
+	return &table{out: bufio.NewWriterSize(w, bufferSize), width: width}
+}
+
+type table struct {
+	out   *bufio.Writer
+	width int
+
+	sample     []record
+	sampleSize int
+
+	columns []column // LINE, CHECK, and then keys; nil until chosen
+	values  []string // of the current record, by column
+	cells   []cell
+	line    []byte
+	details []byte
+}
+
+type column struct {
+	key   string
+	width int
+}
+
+const fixedColumns = 2
+
+func (t *table) Print(l *ledger.Line) error {
+	if t.columns != nil {
+		r := newRecord(l, t.cells)
+		t.cells = r.cells
+		return t.print(r, false)
+	}
+	t.sample = append(t.sample, newRecord(l, nil))
+	if t.sampleSize += len(l.Text); len(t.sample) < sampleLines && t.sampleSize < sampleBytes {
+		return nil
+	}
+	return t.Flush(true)
+}
+
+func (t *table) Flush(more bool) error {
+	if len(t.sample) > 0 {
+		t.chooseColumns(more)
+	}
+	for i, r := range t.sample {
+		if err := t.print(r, i == 0); err != nil {
+			return err
+		}
+	}
+	t.sample = nil
+	return t.out.Flush()
+}
+
+func (t *table) chooseColumns(more bool) {
+	type candidate struct {
+		column
+		rows int
+	}
+	number, check := column{"LINE", len("LINE")}, column{"CHECK", len("CHECK")}
+	if more {
+		number.width, check.width = roomToGrow, len("declared")
+	}
+	candidates := []*candidate{{column: column{"ts", len("TS")}}}
+	byKey := map[string]*candidate{"ts": candidates[0]}
+	for _, r := range t.sample {
+		number.width = max(number.width, len(strconv.FormatInt(r.number, 10)))
+		check.width = max(check.width, len(r.check))
+		for _, c := range r.cells {
+			known := byKey[c.key]
+			if known == nil {
+				known = &candidate{column: column{c.key, terminal.Width(heading(c.key))}}
+				byKey[c.key], candidates = known, append(candidates, known)
+			}
+			if width := terminal.Width(c.text); width <= maxCell && known.width <= maxCell {
+				known.rows, known.width = known.rows+1, max(known.width, width)
+			}
+			if more && c.kind == canon.Number {
+				known.width = max(known.width, roomToGrow)
+			}
+		}
+	}
+
+	t.columns = []column{number, check}
+	used := number.width + gap + check.width + gap
+	for _, c := range candidates {
+		common := 2*c.rows > len(t.sample) || c.key == "ts" && c.rows > 0
+		fits := t.width == 0 || used+c.width+gap+minDetails <= t.width
+		if common && fits && len(t.columns) < maxColumns {
+			t.columns, used = append(t.columns, c.column), used+c.width+gap
+		}
+	}
+	t.values = make([]string, len(t.columns))
+}
+
+func heading(key string) string { return strings.ToUpper(key) }
+
+// print prints a record, after the header if that is due. It is due again when
+// a value that the sample did not foresee widens its column.
+func (t *table) print(r record, header bool) error {
+	clear(t.values)
+	t.values[0], t.values[1] = strconv.FormatInt(r.number, 10), r.check
+	t.details = append(t.details[:0], r.remark...)
+	for _, c := range r.cells {
+		i := fixedColumns + slices.IndexFunc(t.columns[fixedColumns:], func(col column) bool { return col.key == c.key })
+		if i >= fixedColumns && t.values[i] == "" {
+			if t.values[i] = c.text; c.text == "" {
+				t.values[i] = `""`
+			}
+			if len(c.text) <= maxCell || terminal.Width(c.text) <= maxCell {
+				continue
+			}
+			t.values[i] = terminal.Cut(c.text, t.columns[i].width)
+		}
+		if len(t.details) > 0 {
+			t.details = append(t.details, ' ')
+		}
+		t.details = c.appendPair(t.details)
+	}
+	for i, value := range t.values {
+		if col := &t.columns[i]; len(value) > col.width && terminal.Width(value) > col.width {
+			col.width, header = terminal.Width(value), true
+		}
+	}
+	if header {
+		headings := make([]string, len(t.columns))
+		for i, col := range t.columns {
+			headings[i] = heading(col.key)
+		}
+		if err := t.writeLine(headings, []byte("DETAILS")); err != nil {
+			return err
+		}
+	}
+	return t.writeLine(t.values, t.details)
+}
+
+func (t *table) writeLine(values []string, details []byte) error {
+	line := t.line[:0]
+	for i, value := range values {
+		line = append(line, value...)
+		for range t.columns[i].width + gap - terminal.Width(value) {
+			line = append(line, ' ')
+		}
+	}
+	line = bytes.TrimRight(append(line, details...), " ")
+	if t.width > 0 {
+		line = append(line[:0], terminal.Cut(string(line), t.width)...)
+	}
+	t.line = append(line, '\n')
+	_, err := t.out.Write(t.line)
+	return err
+}
