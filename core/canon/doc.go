@@ -59,15 +59,19 @@ func (e *SyntaxError) Error() string {
 // A Doc is one parsed JSON text. The zero Doc is ready for [Doc.Parse], and
 // reusing one avoids all allocation. It is not safe for concurrent use.
 type Doc struct {
-	src   []byte // a copy of the text, followed by zeros: see padding
-	stops []byte // a bit for each byte of src: see markStops
-	nodes []node // in document order; nodes[0] is the root
+	src    []byte // a copy of the text, followed by zeros: see padding
+	stops  []byte // a bit for each byte of src: see markStops
+	spaces uint64 // the bytes that may stand between tokens, as bits
+	nodes  []node // in document order; nodes[0] is the root
 
 	// order holds, for each object, its member count followed by its members'
 	// node indexes in key order.
 	order []uint32
 	open  []uint32 // members of the objects still being read
-	hints [64][]uint32
+
+	// What earlier documents suggest about this one. Both are checked before use.
+	guesses [32]keyGuess // by node index
+	hints   [64]orderHint
 
 	flaws     Flaws
 	duplicate uint32 // the node that repeats a key
@@ -113,39 +117,53 @@ func Parse(text []byte) (*Doc, error) {
 // taken from d invalid. The error is a [*SyntaxError], [ErrTooDeep] or
 // [ErrTooLarge].
 func (d *Doc) Parse(text []byte) error {
-	d.nodes, d.order, d.open, d.flaws = d.nodes[:0], d.order[:0], d.open[:0], 0
 	if len(text) > MaxSize {
+		d.nodes = d.nodes[:0]
 		return ErrTooLarge
 	}
-	d.load(text)
-
-	d.nodes = append(d.nodes, node{})
-	end := d.value(0, skipSpace(d.src, 0), 0)
-	if end >= 0 {
-		if end = skipSpace(d.src, end); end == len(text) {
-			return nil
-		}
-		end = failAt(end)
+	validUTF8 := d.load(text, lineSpaces|1<<'\n')
+	end := d.parseAt(d.skipSpace(0))
+	if !validUTF8 {
+		d.flaws |= InvalidUTF8
 	}
-	d.nodes = d.nodes[:0]
-	if tooDeep(text) {
-		return ErrTooDeep
+	if end < 0 || d.skipSpace(end) != len(text) {
+		return d.fail(0, len(text), end)
 	}
-	return &SyntaxError{Offset: ^end, Unfinished: ^end >= len(text)}
+	return nil
 }
 
-func (d *Doc) load(text []byte) {
+// lineSpaces is the white space of JSON, but for LF, as a set of bits.
+const lineSpaces = 1<<' ' | 1<<'\t' | 1<<'\r'
+
+func (d *Doc) load(text []byte, spaces uint64) (validUTF8 bool) {
 	marked := len(text)&^63 + 64
 	if size := marked + padding; cap(d.src) < size {
 		d.src = slices.Grow(d.src[:0], size)
 		d.stops = make([]byte, cap(d.src)/8)
 	}
-	d.src = d.src[:marked+padding]
+	d.src, d.spaces = d.src[:marked+padding], spaces
 	copy(d.src, text)
 	*(*[padding]byte)(d.src[len(text):]) = [padding]byte{}
-	if !markStops(d.stops, d.src[:marked]) {
-		d.flaws |= InvalidUTF8
+	return markStops(d.stops, d.src[:marked])
+}
+
+// parseAt scans the root value.
+func (d *Doc) parseAt(start int) (end int) {
+	d.nodes, d.order, d.open, d.flaws = append(d.nodes[:0], node{}), d.order[:0], d.open[:0], 0
+	return d.value(0, start, 0)
+}
+
+// fail returns the error for d.src[start:end], whose scan either failed or left
+// something over at stop.
+func (d *Doc) fail(start, end, stop int) error {
+	d.nodes = d.nodes[:0]
+	if tooDeep(d.src[start:end]) {
+		return ErrTooDeep
 	}
+	if stop >= 0 {
+		stop = failAt(d.skipSpace(stop))
+	}
+	return &SyntaxError{Offset: min(^stop, end) - start, Unfinished: ^stop >= end}
 }
 
 // Root returns the document's value, which is [Absent] after a failed Parse.

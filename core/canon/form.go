@@ -1,7 +1,5 @@
 package canon
 
-import "slices"
-
 // A Form is a way to write JSON. The zero Form is the canonical one that a
 // ledger's chain hashes; each field departs from it in one way.
 type Form struct {
@@ -15,7 +13,8 @@ type Form struct {
 // omit, which come from [Value.Get], are left out. Spare capacity in dst is
 // used as scratch space.
 func (f Form) Append(dst []byte, v Value, omit ...Value) []byte {
-	e := encoder{Form: f, doc: v.doc, rebuild: spelling | keySpelling}
+	var e encoder
+	e.Form, e.doc, e.rebuild = f, v.doc, spelling|keySpelling
 	e.spaced = !f.Compact && !f.ASCII && f.Indent == 0
 	if !f.KeepOrder {
 		e.rebuild |= keyOrder
@@ -51,7 +50,7 @@ func (e *encoder) value(dst []byte, v Value, differs difference) []byte {
 	case c == '"' && (differs != 0 || e.ASCII):
 		return d.respellString(dst, int(v.start), e.ASCII)
 	case differs == 0:
-		return appendSpan(dst, d.src, v.start, v.end)
+		return append(dst, v.Raw()...)
 	case string(v.Raw()) == "-0":
 		return append(dst, '0')
 	}
@@ -61,35 +60,76 @@ func (e *encoder) value(dst []byte, v Value, differs difference) []byte {
 
 func (e *encoder) object(dst []byte, object uint32, omit []Value) []byte {
 	d := e.doc
+	members := d.sorted(object)
+	if e.KeepOrder {
+		var buffer [32]uint32
+		members = buffer[:0]
+		for member := object + 1; member < d.nodes[object].after; member = d.nodes[member].after {
+			members = append(members, member)
+		}
+	}
 	dst = append(dst, '{')
 	empty := len(dst)
 	e.depth++
-	inOrder := object + 1
-members:
-	for _, member := range d.sorted(object) {
-		if e.KeepOrder {
-			member, inOrder = inOrder, d.nodes[inOrder].after
-		}
-		for i := range omit {
-			if omit[i].node == member {
-				continue members
+	for len(members) > 0 {
+		if e.spaced {
+			if dst, members = e.copyMembers(dst, len(dst) > empty, members, omit); len(members) == 0 {
+				break
 			}
 		}
-		n := &d.nodes[member]
-		if e.spaced && n.differs&e.rebuild == 0 {
-			if len(dst) > empty {
-				dst = append(dst, ", "...)
-			}
-			dst = appendSpan(dst, d.src, n.key, n.end)
+		member := members[0]
+		if members = members[1:]; omitted(omit, member) {
 			continue
 		}
-		dst = append(d.respellString(e.beforeItem(dst, empty), int(n.key), e.ASCII), ':')
-		if !e.Compact {
+		n := &d.nodes[member]
+		if dst = e.beforeItem(dst, empty); e.spaced && n.differs&keySpelling == 0 {
+			dst = append(dst, d.src[n.key:n.start]...)
+		} else if dst = append(d.respellString(dst, int(n.key), e.ASCII), ':'); !e.Compact {
 			dst = append(dst, ' ')
 		}
 		dst = e.value(dst, d.valueOf(member), n.differs)
 	}
 	return e.close(dst, empty, '}')
+}
+
+func omitted(omit []Value, member uint32) bool {
+	for i := range omit {
+		if omit[i].node == member {
+			return true
+		}
+	}
+	return false
+}
+
+// copyMembers appends members for as long as they are short, canonical as they
+// stand, and fit in dst. It returns the rest.
+//
+// This is the hot loop of writing. It moves blocks of a fixed size, which the
+// padding of the source allows, and so makes no call.
+func (e *encoder) copyMembers(dst []byte, separate bool, members []uint32, omit []Value) ([]byte, []uint32) {
+	const block, longest = 32, 256
+	src, nodes, out, at := e.doc.src, e.doc.nodes, dst[:cap(dst)], len(dst)
+	for i, member := range members {
+		if omitted(omit, member) {
+			continue
+		}
+		n := &nodes[member]
+		from, size := int(n.key), int(n.end-n.key)
+		if n.differs&e.rebuild != 0 || size > longest || at+size+2+block > len(out) {
+			return out[:at], members[i:]
+		}
+		if separate {
+			*(*[2]byte)(out[at : at+2]) = [2]byte{',', ' '}
+			at += 2
+		}
+		for done := 0; done < size; done += block {
+			s, t := (*[block]byte)(src[from+done:from+done+block]), (*[block]byte)(out[at+done:at+done+block])
+			*(*[16]byte)(t[:]) = [16]byte(s[:])
+			*(*[16]byte)(t[16:]) = [16]byte(s[16:])
+		}
+		at, separate = at+size, true
+	}
+	return out[:at], nil
 }
 
 func (e *encoder) array(dst []byte, array uint32) []byte {
@@ -132,18 +172,4 @@ func (e *encoder) newLine(dst []byte) []byte {
 		dst = append(dst, ' ')
 	}
 	return dst
-}
-
-// appendSpan appends src[start:end]. A short span is moved as one block of
-// fixed size, which the padding of src allows: that avoids a call, and its
-// unpredictable branches on the length.
-func appendSpan(dst, src []byte, start, end uint32) []byte {
-	const short = 32
-	if end-start > short {
-		return append(dst, src[start:end]...)
-	}
-	dst = slices.Grow(dst, short)
-	block := [short]byte(src[start:])
-	*(*[short]byte)(dst[len(dst):][:short]) = block
-	return dst[:len(dst)+int(end-start)]
 }

@@ -2,7 +2,6 @@ package canon
 
 import (
 	"encoding/binary"
-	"math/bits"
 )
 
 // The scanning functions take the offset at which a token starts and return
@@ -12,8 +11,8 @@ func failAt(offset int) int { return ^offset }
 
 func word(src []byte, i int) uint64 { return binary.LittleEndian.Uint64(src[i : i+8]) }
 
-func skipSpace(src []byte, i int) int {
-	for c := src[i]; c <= ' ' && (c == ' ' || c == '\t' || c == '\r' || c == '\n'); c = src[i] {
+func (d *Doc) skipSpace(i int) int {
+	for d.spaces>>d.src[i]&1 != 0 {
 		i++
 	}
 	return i
@@ -35,6 +34,9 @@ func (d *Doc) value(self, i, depth int) int {
 	}
 	n := &d.nodes[self]
 	n.start, n.end, n.after = uint32(i), uint32(end), uint32(len(d.nodes))
+	if differs&keySpelling != 0 { // of a key inside the value
+		differs = differs&^keySpelling | spelling
+	}
 	n.differs |= differs
 	return end
 }
@@ -65,36 +67,25 @@ func (d *Doc) literal(i int, name string) int {
 	return i + len(name)
 }
 
-// object is the hot loop. It has a short way through for what canonical text
-// is mostly made of: plain keys, plain strings and the two separators.
+// object is the hot loop. It has a short way through for what a ledger is
+// mostly made of: the last row's keys, plain strings and canonical separators.
 func (d *Doc) object(self, i, depth int) (int, difference) {
 	src := d.src
 	first := len(d.open)
-	i, more, differs := firstItem(src, i, '}')
-	var shape, previous uint64
+	i, more, differs := d.firstItem(i, '}')
 	for more {
-		if src[i] != '"' {
-			return failAt(i), 0
-		}
-		key := i
-		i = d.nextStop(i + 1)
-		prefix, plain := keyPrefix(word(src, key+1), i-key-1)
-		var own difference
-		if w := word(src, i); plain && w&0xffffff == '"'|':'<<8|' '<<16 && byte(w>>24) > ' ' {
-			i += 3
-		} else if i, prefix, own = d.unusualKey(key, i); i < 0 {
-			return i, 0
-		}
-		if prefix <= previous {
-			differs |= keyOrder
-		}
-		shape, previous = (shape^prefix)*0x9e3779b97f4a7c15, prefix
-
 		member := len(d.nodes)
 		d.open = append(d.open, uint32(member))
 		d.nodes = append(d.nodes, node{})
 		n := &d.nodes[member]
-		n.prefix, n.key, n.differs = prefix, uint32(key), own
+		n.key = uint32(i)
+		if guess := &d.guesses[uint(member)%uint(len(d.guesses))]; guess.fits(src, i) {
+			n.prefix = guess.prefix
+			i += guess.size
+		} else if i = d.scanKey(n, guess); i < 0 {
+			return i, 0
+		}
+
 		end := i
 		if src[i] == '"' {
 			end = d.nextStop(i + 1)
@@ -103,63 +94,33 @@ func (d *Doc) object(self, i, depth int) (int, difference) {
 			n.start, n.end, n.after = uint32(i), uint32(end+1), uint32(member+1)
 			i = end + 1
 		} else {
+			if src[i] <= ' ' {
+				i = d.skipSpace(i)
+				n.differs = keySpelling
+			}
 			if i = d.value(member, i, depth); i < 0 {
 				return i, 0
 			}
-			own = d.nodes[member].differs
 		}
 
-		if w := word(src, i); w&0xffffff == ','|' '<<8|'"'<<16 {
+		if next := (*[3]byte)(src[i : i+3]); next[0] == ',' && next[1] == ' ' && next[2] == '"' {
 			i += 2
-		} else if byte(w) == '}' {
-			i, more = i+1, false
+		} else if next[0] == '}' {
+			i++
+			break
 		} else {
-			i, more, _ = nextItem(src, i, '}')
-			own |= spelling
+			i, more, _ = d.nextItem(i, '}')
+			differs = spelling
 		}
-		differs |= own
 	}
-	d.nodes[self].order = d.sortMembers(d.open[first:], shape)
+	differs |= d.sortMembers(self, d.open[first:])
 	d.open = d.open[:first]
-	if differs&keySpelling != 0 {
-		differs = differs&^keySpelling | spelling
-	}
 	return i, differs
-}
-
-// keyPrefix turns the 8 bytes at the start of a key of the given length into
-// a number that sorts as the key does. It is void if those bytes hold an escape.
-func keyPrefix(w uint64, length int) (prefix uint64, plain bool) {
-	w &= ^(^uint64(0) << (8 * uint(min(length, 8))))
-	slashes := w ^ eachByte*'\\'
-	return bits.ReverseBytes64(w), (slashes-eachByte)&^slashes&highBits == 0
-}
-
-// unusualKey finishes the key that opens at key and has been scanned up to i,
-// and returns the offset of its value.
-func (d *Doc) unusualKey(key, i int) (value int, prefix uint64, differs difference) {
-	i, respell := d.restOfString(i)
-	if i < 0 {
-		return i, 0, 0
-	}
-	prefix, plain := keyPrefix(word(d.src, key+1), i-key-2)
-	if !plain {
-		prefix = prefixOf(d.decoded(d.src[key:i], 0))
-	}
-	colon := skipSpace(d.src, i)
-	if d.src[colon] != ':' {
-		return failAt(colon), 0, 0
-	}
-	value = skipSpace(d.src, colon+1)
-	if respell != 0 || string(d.src[i:value]) != ": " {
-		differs = keySpelling
-	}
-	return value, prefix, differs
 }
 
 func (d *Doc) array(i, depth int) (int, difference) {
 	src := d.src
-	i, more, differs := firstItem(src, i, ']')
+	i, more, differs := d.firstItem(i, ']')
 	for more {
 		var own, gap difference
 		if c := src[i]; c == '{' || c == '[' {
@@ -173,7 +134,7 @@ func (d *Doc) array(i, depth int) (int, difference) {
 		if i < 0 {
 			break
 		}
-		i, more, gap = nextItem(src, i, ']')
+		i, more, gap = d.nextItem(i, ']')
 		differs |= own | gap
 	}
 	return i, differs
@@ -181,8 +142,9 @@ func (d *Doc) array(i, depth int) (int, difference) {
 
 // firstItem steps from a container's opening bracket to its first item or, if
 // there is none, past its end.
-func firstItem(src []byte, i int, closer byte) (next int, more bool, differs difference) {
-	next = skipSpace(src, i+1)
+func (d *Doc) firstItem(i int, closer byte) (next int, more bool, differs difference) {
+	src := d.src
+	next = d.skipSpace(i + 1)
 	if next != i+1 {
 		differs = spelling
 	}
@@ -193,8 +155,9 @@ func firstItem(src []byte, i int, closer byte) (next int, more bool, differs dif
 }
 
 // nextItem steps from the end of one item to the next, or past the container.
-func nextItem(src []byte, i int, closer byte) (next int, more bool, differs difference) {
-	at := skipSpace(src, i)
+func (d *Doc) nextItem(i int, closer byte) (next int, more bool, differs difference) {
+	src := d.src
+	at := d.skipSpace(i)
 	if at != i {
 		differs = spelling
 	}
@@ -202,7 +165,7 @@ func nextItem(src []byte, i int, closer byte) (next int, more bool, differs diff
 	case closer:
 		return at + 1, false, differs
 	case ',':
-		next = skipSpace(src, at+1)
+		next = d.skipSpace(at + 1)
 		if next != at+2 || src[at+1] != ' ' {
 			differs = spelling
 		}

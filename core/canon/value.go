@@ -94,6 +94,14 @@ func (v Value) Int() (n int64, ok bool) {
 	return n, true
 }
 
+// Len returns the number of an object's members.
+func (v Value) Len() int {
+	if v.doc == nil || v.doc.src[v.start] != '{' {
+		return 0
+	}
+	return int(v.doc.order[v.doc.nodes[v.node].order])
+}
+
 // Get returns an object's member, or the last one if the key is repeated.
 func (v Value) Get(key string) Value {
 	if v.Kind() != Object {
@@ -102,11 +110,16 @@ func (v Value) Get(key string) Value {
 	d, prefix := v.doc, prefixOf(key)
 	members := d.sorted(v.node)
 	for i := len(members) - 1; i >= 0; i-- {
-		found := d.nodes[members[i]].prefix
-		if found < prefix {
+		n := &d.nodes[members[i]]
+		if n.prefix < prefix {
 			break
 		}
-		if found == prefix && string(d.key(members[i], 0)) == key {
+		if n.prefix != prefix {
+			continue
+		}
+		// The prefix is all of a key this short, unless a zero in it is padding.
+		short := uint(len(key)-1) < 8 && key[len(key)-1] != 0 && int(n.start-n.key) == len(key)+len(`"": `) && n.differs&keySpelling == 0
+		if short || string(d.key(members[i], 0)) == key {
 			return d.valueOf(members[i])
 		}
 	}
@@ -151,7 +164,7 @@ type cursor struct {
 }
 
 func (d *Doc) items(array uint32) cursor {
-	at, more, _ := firstItem(d.src, int(d.nodes[array].start), ']')
+	at, more, _ := d.firstItem(int(d.nodes[array].start), ']')
 	return cursor{d, at, array + 1, more}
 }
 
@@ -165,6 +178,6 @@ func (c *cursor) next() (item Value, differs difference) {
 		end, differs = d.scalar(c.at)
 		item = Value{doc: d, start: uint32(c.at), end: uint32(end)}
 	}
-	c.at, c.more, _ = nextItem(d.src, int(item.end), ']')
+	c.at, c.more, _ = d.nextItem(int(item.end), ']')
 	return item, differs
 }

@@ -68,90 +68,100 @@ type chunk struct {
 
 // A checker checks lines. It holds one goroutine's scratch space.
 type checker struct {
-	doc   canon.Doc
-	input []byte
+	doc     canon.Doc
+	hashers [2]hasher
+	input   []byte
 }
 
 func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
-	c.entries, c.chains, c.lines, c.torn = c.entries[:0], c.chains[:0], 0, nil
+	c.entries, c.chains, c.torn = c.entries[:0], c.chains[:0], nil
+	c.lines = uint32(bytes.Count(c.text, []byte("\n")))
 	if !bytes.HasSuffix(c.text, []byte("\n")) {
 		last := bytes.LastIndexByte(c.text, '\n') + 1
 		keep := last + k.tornAt(c.text[last:])
-		c.text, c.torn = c.text[:keep], c.text[keep:]
+		c.text, c.torn, c.lines = c.text[:keep], c.text[keep:], c.lines+1
 	}
-	prev, text := c.assumed, c.text
-	for at := 0; at < len(text); {
-		size := bytes.IndexByte(text[at:], '\n')
-		if size < 0 {
-			size = len(text) - at
+
+	// A row's hash is collected only after the next row has been parsed.
+	prev, busy, idle, hashing := c.assumed, &k.hashers[0], &k.hashers[1], -1
+	var stated []byte
+	collect := func() {
+		if hashing >= 0 && !busy.matches(stated) {
+			c.entries[hashing].finding = mismatch
 		}
-		start, end := lines.Bounds(text, at, at+size)
-		at += size + 1
-		c.lines++
-		if start == end {
+	}
+	for line, err := range k.doc.Lines(c.text) {
+		found, chain := k.classify(err)
+		before := len(c.chains)
+		c.chains = chain.AppendText(c.chains)
+		c.entries = append(c.entries, entry{})
+		e := &c.entries[len(c.entries)-1]
+		e.line, e.start, e.end = uint32(line.Number), uint32(line.Start), uint32(line.End)
+		e.chainEnd, e.finding = uint32(len(c.chains)), found
+		if !found.isRow() {
 			continue
 		}
-		before := len(c.chains)
-		var found finding
-		found, c.chains = k.checkLine(text[start:end], prev, c.chains)
+		row := k.doc.Root()
+		if found == linked {
+			idle.input = appendInput(idle.input[:0], prev, row, chain)
+		}
+		e.inexact = k.doc.Flaws()&canon.InexactNumber != 0
+		e.declares = row.Len() >= declarationKeys && row.Get("orphan_line").Kind() == canon.Number
+		e.selected = selects == nil || selects(row)
 		if found.isChained() {
 			prev = c.chains[before:]
 		}
-		c.entries = append(c.entries, entry{})
-		e := &c.entries[len(c.entries)-1]
-		e.line, e.start, e.end, e.chainEnd, e.finding = c.lines, uint32(start), uint32(end), uint32(len(c.chains)), found
-		if found.isRow() {
-			e.inexact = k.doc.Flaws()&canon.InexactNumber != 0
-			e.declares = end-start > shortestDeclaration && k.doc.Root().Get("orphan_line").Kind() == canon.Number
-			e.selected = selects == nil || selects(k.doc.Root())
+		if found == linked {
+			collect()
+			busy, idle, hashing, stated = idle, busy, len(c.entries)-1, prev
+			busy.start()
 		}
 	}
+	collect()
 }
 
-// read parses a line into k.doc, and says what kind of line it is. For a row
-// whose chain is a string, that is linked, and checkLine goes on from there.
-func (k *checker) read(line []byte) (found finding, chain canon.Value) {
-	if err := k.doc.Parse(line); err != nil {
+// classify gives the finding for the line in k.doc, whose parse gave err. A row
+// for which only the hash remains to be checked is linked.
+func (k *checker) classify(err error) (found finding, chain canon.Value) {
+	if err != nil {
 		if errors.Is(err, canon.ErrTooDeep) {
 			return tooDeep, chain
 		}
 		return unparseable, chain
 	}
 	row := k.doc.Root()
-	switch chain = row.Get(chainKey); {
-	case chain.Kind() == canon.String:
-		return linked, chain
+	chain = row.Get(chainKey)
+	switch kind, flaws := chain.Kind(), k.doc.Flaws(); {
 	case row.Kind() != canon.Object:
 		return notObject, chain
-	case chain.Kind() == canon.Absent || chain.Kind() == canon.Null:
+	case kind == canon.Absent || kind == canon.Null:
 		return unchained, chain
+	case kind != canon.String:
+		return nonStringChain, chain
+	case flaws&canon.InvalidUTF8 != 0:
+		return invalidUTF8, chain
+	case flaws&canon.DuplicateKey != 0:
+		return duplicateKey, chain
 	}
-	return nonStringChain, chain
+	return linked, chain
 }
 
-// checkLine checks a trimmed line against the chain before it, and appends the
-// line's own chain to chains. It leaves prev and the body in k.input.
-func (k *checker) checkLine(line, prev, chains []byte) (finding, []byte) {
-	found, stated := k.read(line)
-	switch flaws := k.doc.Flaws(); {
-	case found != linked:
-	case flaws&canon.InvalidUTF8 != 0:
-		found = invalidUTF8
-	case flaws&canon.DuplicateKey != 0:
-		found = duplicateKey
-	default:
-		k.input = canon.Form{}.Append(append(k.input[:0], prev...), k.doc.Root(), stated)
-		want := link(k.input)
-		if raw := stated.Raw(); len(raw) == chainSize+2 && [chainSize]byte(raw[1:]) == want {
-			return linked, append(chains, want[:]...)
-		}
-		// The chain may still be right, but spelled with escapes.
-		if all := stated.AppendText(chains); bytes.Equal(all[len(chains):], want[:]) {
-			return linked, all
-		}
-		found = mismatch
+// appendInput appends what is hashed for a row: prev, then its body.
+func appendInput(dst, prev []byte, row, chain canon.Value) []byte {
+	return canon.Form{}.Append(append(dst, prev...), row, chain)
+}
+
+// recheck checks one line against prev, and leaves what it hashed in k.input.
+func (k *checker) recheck(line, prev []byte) finding {
+	found, chain := k.classify(k.doc.Parse(line))
+	if found != linked {
+		return found
 	}
-	return found, stated.AppendText(chains)
+	k.input = appendInput(k.input[:0], prev, k.doc.Root(), chain)
+	if want := link(k.input); string(want[:]) != chain.Text() {
+		return mismatch
+	}
+	return linked
 }
 
 // tornAt returns where the torn part of tail begins, or len(tail) if it has

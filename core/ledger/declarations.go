@@ -17,8 +17,8 @@ const MaxDeclarable = 100_000
 
 const (
 	declarationOp = "chain_break_declared"
-	// No declaration is as short as this, which spares small rows the look-up.
-	shortestDeclaration = len(`{"op":"chain_break_declared","orphan_line":1,"orphan_sha256":"","why":"","chain":""}`)
+	// A declaration has at least this many keys, which spares small rows a look-up.
+	declarationKeys = 5
 	// maxHeld bounds the text that suspects keep, chains of the usual size aside.
 	maxHeld = 8 << 20
 )
@@ -133,7 +133,7 @@ func (d *declarations) watch(v *verifier, l *Line, e *entry, prev []byte) bool {
 		s.prev, d.open = string(prev), true
 	}
 	if follows && e.finding == mismatch {
-		found, _ := v.k.checkLine(l.Text, []byte(Genesis), nil)
+		found := v.k.recheck(l.Text, []byte(Genesis))
 		body := v.k.input[len(Genesis):]
 		if s.linksToGenesis = found == linked; !s.linksToGenesis && d.hold(len(l.Chain)+len(body)) {
 			s.held = &heldRow{string(l.Chain), string(body)}

@@ -54,7 +54,7 @@ func readTail(file *disk.Locked, adopt bool) (tail, error) {
 		if line = lines.Trim(line); len(line) == 0 {
 			continue
 		}
-		found, chain := k.read(line)
+		found, chain := k.classify(k.doc.Parse(line))
 		if !found.isChained() {
 			t.stray++
 			objects = objects && found.isRow()

@@ -88,7 +88,7 @@ func (v *verifier) tallyChunk(c *chunk) error {
 			v.countRow(e, chain)
 		}
 		if !confirmed && e.finding.isChained() {
-			e.finding, _ = v.k.checkLine(c.text[e.start:e.end], prev, nil)
+			e.finding = v.k.recheck(c.text[e.start:e.end], prev)
 			confirmed = true
 		}
 		if e.finding == linked {
@@ -112,9 +112,6 @@ func (v *verifier) tallyChunk(c *chunk) error {
 	}
 	if len(c.torn) == 0 {
 		return nil
-	}
-	if len(c.text) == 0 || c.text[len(c.text)-1] == '\n' {
-		v.lines++
 	}
 	return v.tallyTorn(c.torn)
 }
