@@ -1,8 +1,43 @@
-MODULES := core host cmd
+MODULES  := core host cmd
 PACKAGES := $(MODULES:%=./%/...)
 
-.PHONY: build test
+LINT_VERSION := v2.15.0
+LINT := $(shell go env GOPATH)/bin/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-# The static host.
+FUZZTIME ?= 30s
+
+.PHONY: build test interop bench lint portable fuzz
+
+# The static host, at bin/arcaeon.
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/arcaeon
+
+# Needs Go and, for the race detector, a C compiler. The second run covers the
+# scanner that processors without AVX2 use.
+test:
+	go test -race $(PACKAGES)
+	go test -tags purego ./core/canon ./core/ledger
+
+# Tests against outside programs, which it installs if they are missing.
+interop:
+	scripts/need python3 strace jq zsh fish bash-completion
+	go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
+
+# Our figures beside their baselines. BENCH takes the flags of ./cmd/bench.
+bench: build
+	scripts/need python3 openssl jq
+	go run ./cmd/bench $(BENCH)
+
+lint: $(LINT)
+	go vet -tags interop $(PACKAGES)
+	$(LINT) run $(PACKAGES)
+
+$(LINT):
+	GOWORK=off GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+# Every module builds alone and for every system, and imports point one way.
+portable:
+	scripts/portable $(MODULES)
+
+fuzz:
+	scripts/fuzz $(FUZZTIME) $(PACKAGES)

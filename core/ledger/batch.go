@@ -29,7 +29,7 @@ type batchEnd struct{ line, body int }
 var batchPool = sync.Pool{New: func() any { return new(batch) }}
 
 func newBatch() *batch {
-	b := batchPool.Get().(*batch) //nolint:errcheck // the pool holds nothing else
+	b := batchPool.Get().(*batch)
 	b.lines, b.bodies, b.ends, b.stamp = b.lines[:0], b.bodies[:0], b.ends[:0], b.stamp[:0]
 	return b
 }

@@ -24,7 +24,7 @@ func (w *Writer) Declare(line int64, why string) (declared int64, chain string, 
 	}
 	v, err := readFile(w.path, Options{})
 	if err != nil {
-		return 0, "", unreadable(w.path, err).Gap.Err()
+		return 0, "", unreadable(w.path, err).AsError()
 	}
 	s, err := v.toDeclare(w.path, line)
 	if err != nil {

@@ -28,7 +28,7 @@ type resumableHash interface {
 // start begins to hash h.input.
 func (h *hasher) start() {
 	if h.hash == nil {
-		h.hash = sha256.New().(resumableHash) //nolint:errcheck // documented by sha256.New
+		h.hash = sha256.New().(resumableHash)
 	}
 	const longestPadding = sha256.BlockSize + 8
 	size := len(h.input)

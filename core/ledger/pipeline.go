@@ -100,7 +100,7 @@ func (p *pipeline) read() *chunk {
 	if !p.waitForRoom() {
 		return nil
 	}
-	c := chunkPool.Get().(*chunk) //nolint:errcheck // the pool holds nothing else
+	c := chunkPool.Get().(*chunk)
 	text, err := p.source.Next(c.text)
 	if err != nil {
 		chunkPool.Put(c)

@@ -33,7 +33,7 @@ var (
 )
 
 func notALedger(path string, err error) error {
-	return verdict.FileGap("a ledger to append to", path, err).Err()
+	return verdict.FileGap("a ledger to append to", path, err).AsError()
 }
 
 // readTail reads back to the last chained row, and no further.

@@ -98,11 +98,11 @@ func (req Request) head(store *File) (Pin, error) {
 	r := ledger.VerifyFile(req.Ledger, keeping(ledger.Options{Durable: true, Progress: req.Progress}, earlier))
 	switch {
 	case r.Gap != nil && (r.Reason == verdict.ReasonBounded || store.Gap == nil):
-		return Pin{}, r.Gap.Err()
+		return Pin{}, r.AsError()
 	case store.Gap != nil:
 		gap := *store.Gap
 		gap.LookedFor = "a pin file to append to"
-		return Pin{}, gap.Err()
+		return Pin{}, gap.AsError()
 	case r.Verdict != verdict.Verified:
 		return Pin{}, verdict.Refusal(fmt.Sprintf("the ledger is broken, so it was not pinned: %v", r.FirstBreak))
 	}

@@ -38,8 +38,8 @@ func FileGap(lookedFor, path string, err error) *Gap {
 	return &Gap{lookedFor, path, ReasonUnreadable, err.Error()}
 }
 
-// Err returns g as a [*GapError].
-func (g *Gap) Err() error { return &GapError{*g} }
+// AsError returns g as a [*GapError].
+func (g *Gap) AsError() error { return &GapError{*g} }
 
 // A GapError is returned by an action that was not taken because a check that
 // it depends on is incomplete. Nothing was found wrong, and nothing was changed.

@@ -132,7 +132,7 @@ type exactReader struct{ io.LimitedReader }
 
 func (r *exactReader) Read(p []byte) (int, error) {
 	n, err := r.LimitedReader.Read(p)
-	if err == io.EOF && r.N > 0 {
+	if errors.Is(err, io.EOF) && r.N > 0 {
 		err = ErrCut
 	}
 	return n, err

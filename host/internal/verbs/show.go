@@ -116,7 +116,7 @@ func printVerdict(env *verb.Env, r *ledger.Report) {
 	colour, detail := terminal.Green, "every row links; only a pin can show that none was cut from the end"
 	switch {
 	case r.Gap != nil:
-		colour, detail = terminal.Yellow, r.Gap.Err().Error()
+		colour, detail = terminal.Yellow, r.AsError().Error()
 	case r.Breaks == 1:
 		colour, detail = terminal.Red, r.FirstBreak.String()
 	case r.Breaks > 1:

@@ -62,7 +62,7 @@ func (c verifyCommand) run(env *verb.Env, paths []string) (verb.Outcome, error) 
 	done()
 	err := env.PrintJSON(printed)
 	if report.Gap != nil {
-		env.Notef("%v: %v", verdict.CouldNotLook, report.Gap.Err())
+		env.Notef("%v: %v", verdict.CouldNotLook, report.AsError())
 	}
 	return outcomeOf(report), err
 }
@@ -91,14 +91,14 @@ func verifyMany(env *verb.Env, paths []string, opts ledger.Options, done func())
 	outcome := verb.Outcome{Verdict: summary.Verdict}
 	for _, file := range summary.Ledgers {
 		if file.Gap != nil {
-			env.Notef("%v: %v", verdict.CouldNotLook, file.Gap.Err())
+			env.Notef("%v: %v", verdict.CouldNotLook, file.AsError())
 		}
 		if file.Err != nil {
 			outcome.Case = verb.LedgerUnreadable
 		}
 	}
 	if summary.Gap != nil {
-		env.Notef("%v: %v", verdict.CouldNotLook, summary.Gap.Err())
+		env.Notef("%v: %v", verdict.CouldNotLook, summary.AsError())
 	}
 	env.Notef("%s", summary.Summary("ledger"))
 	return outcome, err
