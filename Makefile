@@ -6,7 +6,7 @@ LINT := $(shell go env GOPATH)/bin/golangci-lint-$(LINT_VERSION)/golangci-lint
 
 FUZZTIME ?= 30s
 
-.PHONY: build test interop bench lint portable fuzz
+.PHONY: build test interop bench lint portable fuzz docs
 
 # The static host, at bin/arcaeon.
 build:
@@ -41,3 +41,7 @@ portable:
 
 fuzz:
 	scripts/fuzz $(FUZZTIME) $(PACKAGES)
+
+# Rewrites docs/VERBS.md from the verb table.
+docs:
+	go test ./host -run TestReferenceIsCurrent -update
