@@ -13,8 +13,8 @@ var declareVerb = verb.Verb{
 	Usage: []string{"LEDGER --why TEXT [--line N]"},
 	Help: `Appends a row that explains the first undeclared break, and prints its chain.
 Only a chain mismatch or an unchained row can be declared. The ledger is then
-COULD NOT LOOK instead of BROKEN; it is never VERIFIED again, and a declaration
-does not excuse a change to pinned rows.`,
+COULD NOT LOOK instead of BROKEN, for as long as the line stays as declared. A
+declaration does not excuse a change to pinned rows.`,
 	Examples: []string{`arcaeon declare agent.jsonl --why "removed a customer's address"`},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		why := textFlag(flags, "why", "the reason, as `TEXT`")

@@ -47,6 +47,8 @@ func (c *logCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	switch rows := args[1:]; {
 	case c.stream && len(rows)+len(c.fields) > 0:
 		err = verb.Usagef("--stream reads its rows from standard input, and takes no ROW or --field")
+	case isFolder(path):
+		err = verb.Usagef("%s is a folder; give the path of a file", path)
 	case c.stream:
 		err = streamRows(env, w)
 	case len(rows) > 1:

@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,58 +58,120 @@ func (c *showCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	if len(args) != 1 {
 		return verb.Outcome{}, verb.Usagef("give one LEDGER")
 	}
-	path := args[0]
-	info, err := os.Stat(path)
-	rereadable := path != stdinPath && (err != nil || info.Mode().IsRegular())
-	if c.follow && !rereadable {
+	l := &listing{path: args[0], strict: *c.strict, filter: &c.filter}
+	info, err := os.Stat(l.path)
+	l.isFile = l.path != stdinPath && (err != nil || info.Mode().IsRegular())
+	if c.follow && !l.isFile {
 		return verb.Outcome{}, verb.Usagef("--follow needs a file")
 	}
-
-	printer := view.NewTable(env.Stdout, terminal.Columns(env.Stdout))
-	if c.json {
-		printer = view.NewJSON(env.Stdout)
+	if l.printer = view.NewTable(env.Stdout, terminal.Columns(env.Stdout)); c.json {
+		l.printer = view.NewJSON(env.Stdout)
 	}
 	if *c.tail >= 0 {
-		printer = view.Tail(printer, *c.tail)
+		l.printer = view.Tail(l.printer, *c.tail)
 	}
-	verify := func() *ledger.Report { return ledger.VerifyFile(path, ledger.Options{Strict: *c.strict}) }
-	var ahead *ledger.Report
-	var printErr error
-	opts := ledger.Options{Strict: *c.strict, Select: c.filter.Select(), Each: func(line *ledger.Line) error {
-		// A break may be declared further on, which takes a look ahead to know.
-		if line.Status == ledger.Broken && ahead == nil && rereadable {
-			ahead = verify()
-		}
-		if ahead != nil {
-			ahead.Settle(line)
-		}
-		if line.Selected || c.filter.Empty() {
-			printErr = printer.Print(line)
-		}
-		return printErr
-	}}
 
-	var report *ledger.Report
+	list := l.once
 	if c.follow {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-		err = ledger.Follow(ctx, path, opts, func() error { return printer.Flush(true) })
-		stop()
-		if report = verify(); errors.Is(err, context.Canceled) || report.Err != nil && !errors.Is(err, ledger.ErrReplaced) {
-			err = nil
-		}
-	} else {
-		report, err = verifyPath(env, path, opts), nil
+		list = l.follow
 	}
-	if err = errors.Join(err, printer.Flush(false)); printErr != nil {
-		return verb.Outcome{}, printErr
-	}
-	if undated := c.filter.Undated(); undated > 0 {
-		env.Notef("rows with no readable ts were left out (%d)", undated)
+	report, err := list(env)
+	if report == nil {
+		return verb.Outcome{}, err
 	}
 	if err == nil || report.Verdict == verdict.Broken {
 		printVerdict(env, report)
 	}
 	return outcomeOf(report), err
+}
+
+// A listing passes a ledger's lines through a filter to a printer.
+type listing struct {
+	path           string
+	strict, isFile bool
+	filter         *view.Filter
+	printer        view.Printer
+
+	ahead                 *ledger.Report
+	matched, brokenUnseen int64
+}
+
+func (l *listing) verify() *ledger.Report {
+	return ledger.VerifyFile(l.path, ledger.Options{Strict: l.strict})
+}
+
+func (l *listing) options() ledger.Options {
+	return ledger.Options{Strict: l.strict, Select: l.filter.Select(), Each: l.visit}
+}
+
+func (l *listing) visit(line *ledger.Line) error {
+	// A break may be declared further on, which takes a look ahead to know.
+	if line.Status == ledger.Broken && l.ahead == nil && l.isFile {
+		l.ahead = l.verify()
+	}
+	if l.ahead != nil {
+		l.ahead.Settle(line)
+	}
+	if line.Selected || l.filter.Empty() {
+		l.matched++
+		return l.printer.Print(line)
+	}
+	if line.Status == ledger.Broken {
+		l.brokenUnseen++
+	}
+	return nil
+}
+
+// finish prints what was held back, and says what the filter hid.
+func (l *listing) finish(env *verb.Env) error {
+	if err := l.printer.Flush(false); err != nil {
+		return err
+	}
+	if l.matched == 0 && !l.filter.Empty() {
+		env.Notef("no row matches")
+	}
+	if undated := l.filter.Undated(); undated > 0 {
+		env.Notef("rows with no readable ts were left out (%d)", undated)
+	}
+	if l.brokenUnseen > 0 {
+		env.Notef("broken lines that do not match were left out (%d); an edit may be why they do not", l.brokenUnseen)
+	}
+	return nil
+}
+
+func (l *listing) once(env *verb.Env) (*ledger.Report, error) {
+	report := verifyPath(env, l.path, l.options())
+	if err := l.finish(env); err != nil {
+		return nil, err
+	}
+	return report, nil
+}
+
+// follow lists until a signal, and then verifies the file afresh: lines that
+// were listed may have been changed since.
+func (l *listing) follow(env *verb.Env) (*ledger.Report, error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	done := make(chan error, 1)
+	go func() {
+		err := ledger.Follow(ctx, l.path, l.options(), func() error { return l.printer.Flush(true) })
+		done <- cmp.Or(l.finish(env), err)
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-ctx.Done():
+		stop()
+		select {
+		case err = <-done:
+		case <-time.After(time.Second): // stdout is blocked, or far behind
+		}
+	}
+	report := l.verify()
+	if errors.Is(err, context.Canceled) || report.Err != nil && !errors.Is(err, ledger.ErrReplaced) {
+		err = nil // the report says it better
+	}
+	return report, err
 }
 
 // printVerdict sums up a report on stderr, for a person.

@@ -5,6 +5,7 @@ package verbs
 import (
 	"errors"
 	"io/fs"
+	"strings"
 	"syscall"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
@@ -27,6 +28,8 @@ func ledgerFile(args []string) (string, error) {
 		return "", verb.Usagef("give one LEDGER")
 	case args[0] == stdinPath || args[0] == "":
 		return "", verb.Usagef("LEDGER must be the path of a file")
+	case strings.HasPrefix(args[0], "{") && strings.HasSuffix(args[0], "}"):
+		return "", verb.Usagef("LEDGER looks like a row; give the ledger's path first")
 	}
 	return args[0], nil
 }

@@ -100,6 +100,9 @@ func verifyMany(env *verb.Env, paths []string, opts ledger.Options, done func())
 	if summary.Gap != nil {
 		env.Notef("%v: %v", verdict.CouldNotLook, summary.AsError())
 	}
+	for _, note := range summary.Notes {
+		env.Notef("%s", note)
+	}
 	env.Notef("%s", summary.Summary("ledger"))
 	return outcome, err
 }

@@ -33,7 +33,7 @@ func newRecord(l *ledger.Line, cells []cell) record {
 		r.remark = "[" + l.Words + "]"
 	}
 	if l.Row == 0 {
-		r.remark = strings.TrimPrefix(r.remark+" "+string(l.Text), " ")
+		r.remark = strings.TrimPrefix(r.remark+" "+excerpt(l), " ")
 	}
 	r.remark = terminal.Escape(r.remark)
 	if l.Row == 0 {

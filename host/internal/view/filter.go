@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"strconv"
 	"strings"
@@ -19,21 +20,29 @@ type Filter struct {
 
 type condition struct {
 	key, text string
-	json      string // text in canonical form, if it is JSON
+	json      string // text as comparable JSON, if it is JSON
+	typed     bool   // a string that merely spells the JSON does not match
 }
 
-// Where adds the condition KEY=VALUE.
+// Where adds the condition KEY=VALUE, or KEY:=JSON.
 func (f *Filter) Where(given string) error {
-	key, text, found := strings.Cut(given, "=")
-	if !found || key == "" {
-		return errors.New("it must be KEY=VALUE")
+	left, text, found := strings.Cut(given, "=")
+	c := condition{text: text}
+	if c.key, c.typed = strings.CutSuffix(left, ":"); !found || c.key == "" {
+		return errors.New("it must be KEY=VALUE or KEY:=JSON")
 	}
-	c := condition{key: key, text: text}
 	if doc, err := canon.Parse([]byte(text)); err == nil {
-		c.json = string(canon.Form{}.Append(nil, doc.Root()))
+		c.json = string(appendComparable(nil, doc.Root()))
+	} else if c.typed {
+		return err
 	}
 	f.conditions = append(f.conditions, c)
 	return nil
+}
+
+// appendComparable appends v in canonical form, but with 49.0 as 49.
+func appendComparable(dst []byte, v canon.Value) []byte {
+	return bytes.TrimSuffix(canon.Form{}.Append(dst, v), []byte(".0"))
 }
 
 // Since leaves out rows from before a time or an age.
@@ -102,13 +111,10 @@ func (c condition) holds(v canon.Value, key string) bool {
 		}
 	}
 	var buffer [64]byte
-	switch v = child(v, key); v.Kind() {
-	case canon.Absent:
-		return false
-	case canon.String:
+	if v = child(v, key); v.Kind() == canon.String && !c.typed {
 		return string(v.AppendText(buffer[:0])) == c.text
 	}
-	return string(canon.Form{}.Append(buffer[:0], v)) == c.json
+	return v.Kind() != canon.Absent && string(appendComparable(buffer[:0], v)) == c.json
 }
 
 func child(v canon.Value, key string) canon.Value {

@@ -52,7 +52,10 @@ type column struct {
 	width int
 }
 
-const fixedColumns = 2
+const (
+	fixedColumns = 2
+	lastHeading  = "DETAILS"
+)
 
 func (t *table) Print(l *ledger.Line) error {
 	if t.columns != nil {
@@ -114,7 +117,8 @@ func (t *table) chooseColumns(more bool) {
 	for _, c := range candidates {
 		common := 2*c.rows > len(t.sample) || c.key == "ts" && c.rows > 0
 		fits := t.width == 0 || used+c.width+gap+minDetails <= t.width
-		if common && fits && len(t.columns) < maxColumns {
+		taken := slices.Contains([]string{number.key, check.key, lastHeading}, heading(c.key))
+		if common && fits && !taken && len(t.columns) < maxColumns {
 			t.columns, used = append(t.columns, c.column), used+c.width+gap
 		}
 	}
@@ -155,7 +159,7 @@ func (t *table) print(r record, header bool) error {
 		for i, col := range t.columns {
 			headings[i] = heading(col.key)
 		}
-		if err := t.writeLine(headings, []byte("DETAILS")); err != nil {
+		if err := t.writeLine(headings, []byte(lastHeading)); err != nil {
 			return err
 		}
 	}

@@ -19,6 +19,16 @@ type Printer interface {
 
 const bufferSize = 64 << 10
 
+// excerpt returns a line's text, but only the start of one that is no row: it
+// may be megabytes of zeros.
+func excerpt(l *ledger.Line) string {
+	const most = 4 << 10
+	if l.Row == 0 && len(l.Text) > most {
+		return string(l.Text[:most]) + "…"
+	}
+	return string(l.Text)
+}
+
 // NewJSON returns a Printer of one JSON object a line, all in ASCII.
 func NewJSON(w io.Writer) Printer { return &jsonLines{out: bufio.NewWriterSize(w, bufferSize)} }
 
@@ -41,7 +51,7 @@ func (p *jsonLines) Print(l *ledger.Line) error {
 	if row := l.Value(); l.Row > 0 && row.Flaws()&misread == 0 {
 		out = asciiForm.Append(append(out, `, "row": `...), row)
 	} else {
-		out = p.appendString(append(out, `, "row": null, "text": `...), string(l.Text))
+		out = p.appendString(append(out, `, "row": null, "text": `...), excerpt(l))
 	}
 	p.line = append(out, "}\n"...)
 	_, err := p.out.Write(p.line)
