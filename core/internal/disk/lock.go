@@ -51,8 +51,8 @@ func lockShared(resolved string) (unlock func(), err error) {
 
 // acquire waits in the kernel instead of polling, which wakes it at once and
 // keeps a busy writer from starving it.
-func acquire(l *flock.Flock, try func() (bool, error), wait func() error) (unlock func(), err error) {
-	unlock = func() {
+func acquire(l *flock.Flock, try func() (bool, error), wait func() error) (func(), error) {
+	unlock := func() {
 		// A failed Unlock keeps the lock, and no caller could do more about it.
 		if l.Unlock() != nil {
 			_ = l.Unlock()
