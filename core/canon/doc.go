@@ -118,7 +118,7 @@ func Parse(text []byte) (*Doc, error) {
 // [ErrTooLarge].
 func (d *Doc) Parse(text []byte) error {
 	if len(text) > MaxSize {
-		d.nodes = d.nodes[:0]
+		d.nodes, d.flaws = d.nodes[:0], 0
 		return ErrTooLarge
 	}
 	validUTF8 := d.load(text, lineSpaces|1<<'\n')
@@ -156,7 +156,7 @@ func (d *Doc) parseAt(start int) (end int) {
 // fail returns the error for d.src[start:end], whose scan either failed or left
 // something over at stop.
 func (d *Doc) fail(start, end, stop int) error {
-	d.nodes = d.nodes[:0]
+	d.nodes, d.flaws = d.nodes[:0], 0
 	if tooDeep(d.src[start:end]) {
 		return ErrTooDeep
 	}

@@ -25,7 +25,7 @@ const (
 	LossyNumber
 )
 
-// Flaws returns the document's flaws.
+// Flaws returns the document's flaws. A text that did not parse has none.
 func (d *Doc) Flaws() Flaws { return d.flaws }
 
 // RepeatedKey returns the key behind the [DuplicateKey] flaw.

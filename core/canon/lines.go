@@ -43,7 +43,7 @@ func (d *Doc) Lines(text []byte) iter.Seq2[Line, error] {
 				if at = d.skipSpace(max(end, start)); end < 0 || at < len(window) && window[at] != '\n' {
 					end, at, err = d.failLine(window, start, end)
 				}
-				if !validUTF8 && !utf8.Valid(window[start:end]) {
+				if !validUTF8 && err == nil && !utf8.Valid(window[start:end]) {
 					d.flaws |= InvalidUTF8
 				}
 				if !yield(Line{number, base + start, base + end}, err) {
