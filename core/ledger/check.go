@@ -173,7 +173,7 @@ func (k *checker) tornAt(tail []byte) int {
 	text := bytes.TrimRight(tail, "\x00 \t\r")
 	zerosAfter := bytes.IndexByte(tail[len(text):], 0)
 	if zerosAfter < 0 {
-		text = bytes.TrimLeft(text, "\x00")
+		text = bytes.TrimLeft(text, "\x00 \t\r")
 	}
 	switch text = lines.Trim(text); {
 	case len(text) == 0 && zerosAfter >= 0:

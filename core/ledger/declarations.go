@@ -92,7 +92,7 @@ func (d *declarations) add(l *Line) {
 	if !ok || row.Get("op").Text() != declarationOp || !hasKeys(row, "orphan_sha256") || strings.TrimSpace(c.why) == "" {
 		return
 	}
-	if line > l.Number && d.ahead < MaxDeclarable {
+	if line >= l.Number && d.ahead < MaxDeclarable {
 		d.ahead++
 	} else if d.find(line) == nil {
 		return

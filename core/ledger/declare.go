@@ -52,7 +52,7 @@ func (v *verifier) toDeclare(path string, line int64) (*suspect, error) {
 		line = r.FirstBreak.Line
 	}
 	if s := v.declarations.find(line); s != nil && !r.isPinFile {
-		final := Line{Number: line, Status: Intact}
+		final := Line{Number: line, Row: s.row, Status: Intact}
 		if s.finding != linked {
 			final.Status = Broken
 		}

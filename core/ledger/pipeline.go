@@ -52,8 +52,11 @@ type workerPanic struct{ value any }
 func (p workerPanic) Error() string { return fmt.Sprint(p.value) }
 
 // feed verifies the next part of a ledger. Only the last part may end without LF.
-func (v *verifier) feed(r io.Reader) error {
-	p := &pipeline{v: v, workers: min(runtime.GOMAXPROCS(0), maxWorkers), source: lines.Reader{From: r}, guess: bytes.Clone(v.prev)}
+func (v *verifier) feed(r io.Reader) error { return v.feedBlocks(lines.Reader{From: r}) }
+
+// feedBlocks makes a chunk of each block of source.
+func (v *verifier) feedBlocks(source lines.Reader) error {
+	p := &pipeline{v: v, workers: min(runtime.GOMAXPROCS(0), maxWorkers), source: source, guess: bytes.Clone(v.prev)}
 	p.room.L = &p.mu
 	p.work()
 	p.wg.Wait()

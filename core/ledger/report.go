@@ -70,7 +70,8 @@ func (r *Report) ChainAt(row int64) (chain string, ok bool) {
 // sees a break before the row that declares it; a second pass can use the
 // first one's report to see each line as it finally counts.
 func (r *Report) Settle(l *Line) {
-	if final, ok := r.rulings[l.Number]; ok {
+	// Only rows are ruled on, and a torn tail can share a row's line.
+	if final, ok := r.rulings[l.Number]; ok && l.Row > 0 {
 		l.Status, l.Words = final.status, final.words
 	}
 }
@@ -106,7 +107,8 @@ func (r *Report) enter(line int64, final ruling, changed bool) {
 	case final.status == Inexact && (r.inexactLine == 0 || line < r.inexactLine):
 		r.inexactLine = line
 	case final.status == Broken:
-		if r.Breaks++; r.FirstBreak == nil || line < r.FirstBreak.Line {
+		// A row comes before a torn tail on the same line.
+		if r.Breaks++; r.FirstBreak == nil || line <= r.FirstBreak.Line {
 			r.FirstBreak = &Break{line, final.words}
 		}
 	}
