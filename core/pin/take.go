@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"time"
 	"unicode/utf8"
 
@@ -82,6 +83,9 @@ func (req Request) readStore() (*File, fs.FileInfo) {
 		return unusable(req.File, err), nil
 	}
 	defer s.Close()
+	if info, err := os.Stat(req.Ledger); err == nil && os.SameFile(info, s.Info) {
+		return unusable(req.File, errors.New("it is the ledger itself; keep pins in another file")), nil
+	}
 	return readUTF8(s, s.All(), req.File), s.Info
 }
 
