@@ -7,5 +7,3 @@ require (
 	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.44.0
 )
-
-require pgregory.net/rapid v1.3.0 // indirect
