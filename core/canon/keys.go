@@ -117,15 +117,7 @@ func (d *Doc) sortMembers(self int, members []uint32) (differs difference) {
 		}
 	}
 
-	for i := range sorted {
-		sorted[i] = uint32(i)
-	}
-	slices.SortFunc(sorted, func(a, b uint32) int {
-		if c := d.compareKeys(members[a], members[b]); c != 0 {
-			return c
-		}
-		return cmp.Compare(a, b)
-	})
+	d.sortPositions(sorted, members)
 	if !slices.IsSorted(sorted) {
 		differs = keyOrder
 	}
@@ -141,6 +133,43 @@ func (d *Doc) sortMembers(self int, members []uint32) (differs difference) {
 		d.findDuplicate(sorted)
 	}
 	return differs
+}
+
+// sortPositions fills positions with the indexes of members, in key order.
+// Equal keys stay in document order.
+func (d *Doc) sortPositions(positions, members []uint32) {
+	const few = 32
+	if len(members) > few {
+		for i := range positions {
+			positions[i] = uint32(i)
+		}
+		slices.SortFunc(positions, func(a, b uint32) int {
+			return cmp.Or(d.compareKeys(members[a], members[b]), cmp.Compare(a, b))
+		})
+		return
+	}
+	// Counting the keys before each one takes more comparisons than a sort, but
+	// no unpredictable branch.
+	var prefixes [few]uint64
+	var ranks [few]uint8
+	for i, member := range members {
+		prefix, rank := d.nodes[member].prefix, uint8(i)
+		for j, other := range prefixes[:i] {
+			var later uint8
+			if other > prefix {
+				later = 1
+			}
+			if other == prefix && d.compareKeys(members[j], member) > 0 {
+				later = 1
+			}
+			ranks[j] += later
+			rank -= later
+		}
+		prefixes[i], ranks[i] = prefix, rank
+	}
+	for i := range members {
+		positions[ranks[i]] = uint32(i)
+	}
 }
 
 // An orderHint is the order of an earlier object's members.

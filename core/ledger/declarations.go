@@ -103,6 +103,9 @@ func (d *declarations) add(l *Line) {
 	if resume := row.Get("resume_prev"); resume.Kind() == canon.String {
 		c.resume = resume.Text()
 	}
+	if s := d.find(line); s != nil && s.sum != c.sum {
+		c.why, c.resume = "", "" // they will not be needed
+	}
 	if d.claims == nil {
 		d.claims = map[int64]claim{}
 	}

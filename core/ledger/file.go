@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
 
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
@@ -55,8 +57,8 @@ func (v *verifier) feedFile(path string) (raced bool, err error) {
 	}
 	defer s.Close()
 	if v.opts.Durable {
-		if errors.Is(s.LockErr, disk.ErrLocked) {
-			return false, s.LockErr
+		if s.LockErr != nil && !errors.Is(s.LockErr, fs.ErrNotExist) {
+			return false, fmt.Errorf("without its lock, a row could be vouched for that a writer then takes back: %w", s.LockErr)
 		}
 		if err := s.Sync(); err != nil {
 			return false, err

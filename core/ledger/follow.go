@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -20,14 +21,14 @@ const pollInterval = 100 * time.Millisecond
 // Follow verifies the ledger at path and then each line that is appended to
 // it, giving them to opts.Each, until ctx is done or something fails. It calls
 // caughtUp whenever it has reached the end. A last line is held back until its
-// LF is there.
+// LF is there, or ctx is done.
 //
 // Lines are read once, so Follow gives no verdict: an edit to a line that it
 // has passed takes [VerifyFile] to find.
 func Follow(ctx context.Context, path string, opts Options, caughtUp func() error) error {
 	f := follower{v: newVerifier(opts), path: path}
 	for {
-		if err := f.advance(); err != nil {
+		if err := f.advance(false); err != nil {
 			return err
 		}
 		if err := caughtUp(); err != nil {
@@ -35,7 +36,7 @@ func Follow(ctx context.Context, path string, opts Options, caughtUp func() erro
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return cmp.Or(f.advance(true), ctx.Err())
 		case <-time.After(pollInterval):
 		}
 	}
@@ -48,7 +49,7 @@ type follower struct {
 	offset int64
 }
 
-func (f *follower) advance() error {
+func (f *follower) advance(last bool) error {
 	s, err := disk.Snap(f.path)
 	if f.file != nil && errors.Is(err, fs.ErrNotExist) {
 		return ErrReplaced
@@ -59,7 +60,7 @@ func (f *follower) advance() error {
 	if f.file != nil && (!os.SameFile(f.file, s.Info) || s.Whole < f.offset) {
 		return ErrReplaced
 	}
-	if f.file = s.Info; s.Whole == f.offset {
+	if f.file = s.Info; s.Whole == f.offset && !last {
 		return nil
 	}
 	if f.offset == 0 {
@@ -67,7 +68,11 @@ func (f *follower) advance() error {
 			return err
 		}
 	}
-	if err := f.v.feed(s.Lines(f.offset)); err != nil {
+	unread := s.Lines(f.offset)
+	if last {
+		unread = s.From(f.offset)
+	}
+	if err := f.v.feed(unread); err != nil {
 		return err
 	}
 	if f.offset = s.Whole; f.v.tooLong {

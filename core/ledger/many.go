@@ -43,7 +43,7 @@ func VerifyAll(paths []string, opts Options) *Summary {
 			continue
 		}
 		before := len(s.Ledgers)
-		s.search(path)
+		s.searchTree(path)
 		slices.SortFunc(s.Ledgers[before:], func(a, b FileReport) int { return strings.Compare(a.Path, b.Path) })
 		if len(s.Ledgers) == before && len(paths) > 1 {
 			empty := newReport()
@@ -92,9 +92,23 @@ func noLedgers(where string) *verdict.Gap {
 	return &verdict.Gap{LookedFor: "ledgers (*.jsonl)", Where: where, Reason: verdict.ReasonEmpty, Detail: "no ledger was found"}
 }
 
-// search adds the ledgers under folder. What cannot be listed may hold
-// ledgers, so it counts as one that could not be checked.
-func (s *Summary) search(folder string) {
+// searchTree adds the ledgers under root. Links to folders are followed last,
+// so that a folder with two names goes by its own.
+func (s *Summary) searchTree(root string) {
+	seen := map[string]bool{}
+	for pending := []string{root}; len(pending) > 0; {
+		pending = append(pending[1:], s.search(pending[0], seen)...)
+	}
+}
+
+// search adds the ledgers under folder, and returns the links to folders there.
+// What cannot be listed may hold ledgers, so it counts as one not checked.
+func (s *Summary) search(folder string, seen map[string]bool) (links []string) {
+	id := realPath(folder)
+	if seen[id] {
+		return nil
+	}
+	seen[id] = true
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		s.Ledgers = append(s.Ledgers, FileReport{folder, unreadable(folder, err)})
@@ -114,9 +128,9 @@ func (s *Summary) search(folder string) {
 		}
 		switch {
 		case entry.IsDir():
-			s.search(path)
+			links = append(links, s.search(path, seen)...)
 		case kind.IsDir():
-			s.Notes = append(s.Notes, path+": a link to a folder, not followed; name it to check it")
+			links = append(links, path)
 		case !strings.EqualFold(filepath.Ext(path), ".jsonl"):
 		case kind&fs.ModeNamedPipe != 0: // it might never answer
 			s.Ledgers = append(s.Ledgers, FileReport{path, unreadable(path, disk.ErrNotRegular)})
@@ -124,4 +138,18 @@ func (s *Summary) search(folder string) {
 			s.Ledgers = append(s.Ledgers, FileReport{Path: path})
 		}
 	}
+	return links
+}
+
+// realPath returns a folder's absolute path without links, or else path itself.
+func realPath(path string) string {
+	if !filepath.IsAbs(path) {
+		if here, err := os.Getwd(); err == nil {
+			path = here + string(filepath.Separator) + path
+		}
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
 }

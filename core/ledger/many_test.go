@@ -62,15 +62,19 @@ func TestSummaryAsJSON(t *testing.T) {
 	}
 }
 
-func TestVerifyAllFollowsLinksToFilesOnly(t *testing.T) {
+func TestVerifyAllFollowsLinks(t *testing.T) {
 	needUnix(t)
 	t.Chdir(t.TempDir())
 	putFile(t, "real.txt", numbered(1)[0])
-	for link, target := range map[string]string{"file.jsonl": "real.txt", "dangling.jsonl": "absent", "loop": "."} {
+	elsewhere := t.TempDir()
+	putFile(t, elsewhere+"/broken.jsonl", "junk\n")
+	for link, target := range map[string]string{
+		"file.jsonl": "real.txt", "dangling.jsonl": "absent", "loop": ".", "old": elsewhere, "same": elsewhere,
+	} {
 		must(t, os.Symlink(target, link))
 	}
 	s := VerifyAll([]string{"."}, Options{})
-	if s.Counts != (verdict.Counts{Verified: 1, CouldNotLook: 1}) || len(s.Notes) != 1 || !strings.HasPrefix(s.Notes[0], "loop: ") {
+	if s.Counts != (verdict.Counts{Verified: 1, Broken: 1, CouldNotLook: 1}) || s.Ledgers[2].Path != "old/broken.jsonl" {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -21,7 +21,10 @@ const (
 )
 
 // Reuse matters when many small ledgers are verified.
-var chunkPool = sync.Pool{New: func() any { return new(chunk) }}
+var (
+	chunkPool   = sync.Pool{New: func() any { return new(chunk) }}
+	checkerPool = sync.Pool{New: func() any { return new(checker) }}
+)
 
 // A pipeline checks a stream's chunks in parallel and tallies them in order.
 //
@@ -84,16 +87,17 @@ func (p *pipeline) work() {
 			p.room.Broadcast()
 		}
 	}()
-	var k checker
+	k := checkerPool.Get().(*checker)
 	for c := p.read(); c != nil; c = p.read() {
 		k.checkChunk(c, p.v.opts.Select)
 		if len(c.text) > maxKept {
-			k = checker{}
+			*k = checker{}
 		}
 		for c = p.nextToTally(c, nil); c != nil; {
 			c = p.nextToTally(c, p.v.tallyChunk(c))
 		}
 	}
+	checkerPool.Put(k)
 }
 
 // read returns the next chunk, or nil when there is no more to do.

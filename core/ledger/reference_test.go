@@ -66,7 +66,10 @@ func refVerify(text string, strict bool) *reference {
 		}
 	}
 	if torn {
-		r.count(len(all), Torn, "unparseable")
+		counted := all[len(all)-1] != "" && r.statuses[len(r.statuses)-1] == Broken
+		if r.count(len(all), Torn, "unparseable"); strict && counted {
+			r.breaks-- // a line is at most one break
+		}
 	}
 	r.conclude()
 	return r

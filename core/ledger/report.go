@@ -107,8 +107,7 @@ func (r *Report) enter(line int64, final ruling, changed bool) {
 	case final.status == Inexact && (r.inexactLine == 0 || line < r.inexactLine):
 		r.inexactLine = line
 	case final.status == Broken:
-		// A row comes before a torn tail on the same line.
-		if r.Breaks++; r.FirstBreak == nil || line <= r.FirstBreak.Line {
+		if r.Breaks++; r.FirstBreak == nil || line < r.FirstBreak.Line {
 			r.FirstBreak = &Break{line, final.words}
 		}
 	}

@@ -43,6 +43,9 @@ func parseRow(doc *canon.Doc, text []byte) error {
 	case errors.Is(err, canon.ErrTooLarge):
 		return errRowTooLong
 	case err != nil:
+		if syntax, ok := errors.AsType[*canon.SyntaxError](err); ok && !syntax.Unfinished {
+			err = fmt.Errorf("%w (%.12q)", err, text[syntax.Offset:])
+		}
 		return fmt.Errorf("%w; %w", err, ErrNotObject)
 	case doc.Root().Kind() != canon.Object:
 		return ErrNotObject

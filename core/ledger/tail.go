@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
@@ -60,8 +59,7 @@ func readTail(file *disk.Locked, adopt bool) (tail, error) {
 			objects = objects && found.isRow()
 			continue
 		}
-		// Pins have a chain too, but unlike the rows that we write, no ts.
-		if row := k.doc.Root(); isPin(row) && row.Get("ts").Kind() == canon.Absent && hasKeys(row, "received_at") {
+		if isPin(k.doc.Root()) {
 			return t, errPinFile
 		}
 		t.prev = chain.AppendText(nil)

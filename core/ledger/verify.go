@@ -167,10 +167,12 @@ func (v *verifier) tallyLine(c *chunk, e *entry, prev, chain []byte) error {
 
 func (v *verifier) tallyTorn(text []byte) error {
 	l := &v.line
+	counted := l.Number == v.lines && l.Status == Broken // zeros after a broken row
 	*l = Line{Number: v.lines, Text: lines.Trim(text), doc: &v.k.doc}
 	v.tornLine = l.Number
-	v.unproven(l, Torn, findingWords[unparseable])
-	v.settle(l)
+	if v.unproven(l, Torn, findingWords[unparseable]); !counted {
+		v.settle(l)
+	}
 	return v.visit(l)
 }
 
@@ -202,9 +204,10 @@ func (v *verifier) visit(l *Line) error {
 	return v.opts.Each(l)
 }
 
-// isPin reports whether a row has the keys that mark a pin.
+// isPin reports whether a row has the keys that mark a pin, and lacks the one
+// that every logged row has.
 func isPin(row canon.Value) bool {
-	return hasKeys(row, "namespace", "rows", chainKey, "as_of")
+	return hasKeys(row, "namespace", "rows", chainKey, "as_of") && !hasKeys(row, "ts")
 }
 
 func hasKeys(row canon.Value, keys ...string) bool {

@@ -32,8 +32,8 @@ func FileGap(lookedFor, path string, err error) *Gap {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Gap{lookedFor, path, ReasonMissing, "no such file; check the path"}
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failed.Err
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Error() == err.Error() {
+		err = failed.Err // the path is in Where
 	}
 	return &Gap{lookedFor, path, ReasonUnreadable, err.Error()}
 }

@@ -33,7 +33,6 @@ type Locked struct {
 // they are absent.
 func Lock(path string) (*Locked, error) {
 	path = resolve(path)
-	mode := fs.FileMode(newMode)
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist) && path != "" && !os.IsPathSeparator(path[len(path)-1]):
 		if err := makeFolder(folderOf(path)); err != nil {
@@ -43,11 +42,9 @@ func Lock(path string) (*Locked, error) {
 		return nil, err
 	case !info.Mode().IsRegular():
 		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
-	default:
-		mode |= info.Mode().Perm() & 0o666 // whoever may use the file may lock it
 	}
 
-	unlock, err := lockExclusive(path, mode)
+	unlock, err := lockExclusive(path)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +58,7 @@ func Lock(path string) (*Locked, error) {
 		return nil, err
 	}
 	l.size = l.Info.Size()
+	shareLock(lockPath(path), l.Info)
 	return l, nil
 }
 

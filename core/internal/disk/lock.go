@@ -3,7 +3,6 @@ package disk
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -38,8 +37,8 @@ func resolve(path string) string {
 func lockPath(resolved string) string { return resolved + ".lock" }
 
 // lockExclusive creates the lock file if need be, and locks it.
-func lockExclusive(resolved string, mode fs.FileMode) (unlock func(), err error) {
-	l := flock.New(lockPath(resolved), flock.SetPermissions(mode))
+func lockExclusive(resolved string) (unlock func(), err error) {
+	l := flock.New(lockPath(resolved), flock.SetPermissions(newMode))
 	return acquire(l, l.TryLock, l.Lock)
 }
 

@@ -101,11 +101,17 @@ func (s *Snapshot) settled(path string) bool {
 
 // Lines returns the complete lines from offset on.
 func (s *Snapshot) Lines(offset int64) io.Reader {
-	return &exactReader{io.LimitedReader{R: io.NewSectionReader(s.file, offset, s.Whole-offset), N: s.Whole - offset}}
+	size := max(s.Whole-offset, 0)
+	return &exactReader{io.LimitedReader{R: io.NewSectionReader(s.file, offset, size), N: size}}
+}
+
+// From returns the snapshot from offset on, with whatever follows its last LF.
+func (s *Snapshot) From(offset int64) io.Reader {
+	return io.MultiReader(s.Lines(offset), bytes.NewReader(s.tail[max(offset-s.Whole, 0):]))
 }
 
 // All returns the whole snapshot.
-func (s *Snapshot) All() io.Reader { return io.MultiReader(s.Lines(0), bytes.NewReader(s.tail)) }
+func (s *Snapshot) All() io.Reader { return s.From(0) }
 
 // ReadAt reads from the file itself.
 func (s *Snapshot) ReadAt(p []byte, offset int64) (int, error) { return s.file.ReadAt(p, offset) }

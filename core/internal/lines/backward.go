@@ -44,18 +44,52 @@ func (b *Backward) Prev() ([]byte, error) {
 	return nil, io.EOF
 }
 
+// widen reads further back: by a step, or to the start of a long line.
 func (b *Backward) widen() error {
-	more := min(int64(max(b.step, len(b.window))), int64(MaxLine+1-len(b.window)), b.at-b.start)
-	wider := make([]byte, int(more)+len(b.window))
-	if n, err := b.from.ReadAt(wider[:more], b.at-more); int64(n) < more {
-		if err == io.EOF {
-			return io.ErrUnexpectedEOF
+	more := min(int64(b.step), b.at-b.start)
+	if len(b.window) >= BlockSize {
+		var err error
+		if more, err = b.distanceToLF(); err != nil {
+			return err
 		}
+	}
+	wider := make([]byte, int(more)+len(b.window))
+	if err := b.readAt(wider[:more], b.at-more); err != nil {
 		return err
 	}
 	copy(wider[more:], b.window)
 	b.window, b.at, b.step = wider, b.at-more, min(2*b.step, BlockSize)
 	return nil
+}
+
+// distanceToLF measures a long line first, so that it is held only once.
+func (b *Backward) distanceToLF() (int64, error) {
+	buffer := make([]byte, BlockSize)
+	for at := b.at; at > b.start; {
+		if b.at-at+int64(len(b.window)) > MaxLine {
+			return 0, ErrTooLong
+		}
+		block := buffer[:min(BlockSize, at-b.start)]
+		at -= int64(len(block))
+		if err := b.readAt(block, at); err != nil {
+			return 0, err
+		}
+		if i := bytes.LastIndexByte(block, '\n'); i >= 0 {
+			return b.at - at - int64(i), nil
+		}
+	}
+	return b.at - b.start, nil
+}
+
+func (b *Backward) readAt(p []byte, offset int64) error {
+	switch n, err := b.from.ReadAt(p, offset); {
+	case n == len(p):
+		return nil
+	case err == io.EOF:
+		return io.ErrUnexpectedEOF
+	default:
+		return err
+	}
 }
 
 // ErrUTF16 reports a file that can only be read as a stream, through Decode.
