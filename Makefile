@@ -8,9 +8,10 @@ FUZZTIME ?= 30s
 
 .PHONY: build test interop bench lint portable fuzz docs
 
-# The static host, at bin/arcaeon.
+# The static host, at bin/arcaeon. Aligning functions to cache lines keeps the
+# speed of verify from moving by a tenth with every unrelated change.
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/arcaeon
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -funcalign=64' -o bin/ ./cmd/arcaeon
 
 # Needs Go and, for the race detector, a C compiler. The second run covers the
 # scanner that processors without AVX2 use.

@@ -1,5 +1,7 @@
 package canon
 
+import "encoding/binary"
+
 // A Form is a way to write JSON. The zero Form is the canonical one that a
 // ledger's chain hashes; each field departs from it in one way.
 type Form struct {
@@ -14,7 +16,7 @@ type Form struct {
 // used as scratch space.
 func (f Form) Append(dst []byte, v Value, omit ...Value) []byte {
 	var e encoder
-	e.Form, e.doc, e.rebuild = f, v.doc, spelling|keySpelling
+	e.Form, e.doc, e.rebuild = f, v.doc, spelling|keySpelling|omitted
 	e.spaced = !f.Compact && !f.ASCII && f.Indent == 0
 	if !f.KeepOrder {
 		e.rebuild |= keyOrder
@@ -23,12 +25,25 @@ func (f Form) Append(dst []byte, v Value, omit ...Value) []byte {
 	case Absent:
 		return dst
 	case Object:
-		return e.object(dst, v.node, omit)
+		mark(omit, omitted)
+		dst = e.object(dst, v.node)
+		mark(omit, 0)
+		return dst
 	case Array:
 		return e.array(dst, v.node)
 	}
 	_, differs := v.doc.scalar(int(v.start))
 	return e.value(dst, v, differs)
+}
+
+// mark sets or clears the omitted bit of members.
+func mark(members []Value, bit difference) {
+	for i := range members {
+		if m := &members[i]; m.doc != nil {
+			n := &m.doc.nodes[m.node]
+			n.differs = n.differs&^omitted | bit
+		}
+	}
 }
 
 type encoder struct {
@@ -44,7 +59,7 @@ func (e *encoder) value(dst []byte, v Value, differs difference) []byte {
 	differs &= e.rebuild &^ keySpelling
 	switch c := d.src[v.start]; {
 	case c == '{' && (differs != 0 || !e.spaced):
-		return e.object(dst, v.node, nil)
+		return e.object(dst, v.node)
 	case c == '[' && (differs != 0 || !e.spaced):
 		return e.array(dst, v.node)
 	case c == '"' && (differs != 0 || e.ASCII):
@@ -58,7 +73,7 @@ func (e *encoder) value(dst []byte, v Value, differs difference) []byte {
 	return dst
 }
 
-func (e *encoder) object(dst []byte, object uint32, omit []Value) []byte {
+func (e *encoder) object(dst []byte, object uint32) []byte {
 	d := e.doc
 	members := d.sorted(object)
 	if e.KeepOrder {
@@ -71,17 +86,18 @@ func (e *encoder) object(dst []byte, object uint32, omit []Value) []byte {
 	dst = append(dst, '{')
 	empty := len(dst)
 	e.depth++
-	for len(members) > 0 {
+	for i := 0; i < len(members); i++ {
 		if e.spaced {
-			if dst, members = e.copyMembers(dst, len(dst) > empty, members, omit); len(members) == 0 {
+			size, copied := e.copyMembers(dst[:cap(dst)], len(dst), empty, members[i:])
+			if dst, i = dst[:size], i+copied; i == len(members) {
 				break
 			}
 		}
-		member := members[0]
-		if members = members[1:]; omitted(omit, member) {
+		member := members[i]
+		n := &d.nodes[member]
+		if n.differs&omitted != 0 {
 			continue
 		}
-		n := &d.nodes[member]
 		if dst = e.beforeItem(dst, empty); e.spaced && n.differs&keySpelling == 0 {
 			dst = append(dst, d.src[n.key:n.start]...)
 		} else if dst = append(d.respellString(dst, int(n.key), e.ASCII), ':'); !e.Compact {
@@ -92,44 +108,44 @@ func (e *encoder) object(dst []byte, object uint32, omit []Value) []byte {
 	return e.close(dst, empty, '}')
 }
 
-func omitted(omit []Value, member uint32) bool {
-	for i := range omit {
-		if omit[i].node == member {
-			return true
-		}
-	}
-	return false
-}
-
-// copyMembers appends members for as long as they are short, canonical as they
-// stand, and fit in dst. It returns the rest.
+// copyMembers writes members at out[at:] for as long as they are short,
+// canonical as they stand, and fit. It returns the new offset and their number.
 //
 // This is the hot loop of writing. It moves blocks of a fixed size, which the
-// padding of the source allows, and so makes no call.
-func (e *encoder) copyMembers(dst []byte, separate bool, members []uint32, omit []Value) ([]byte, []uint32) {
+// padding of the source allows, and so makes no call. It moves them as words,
+// because the vector unit is still busy hashing the last row.
+func (e *encoder) copyMembers(out []byte, at, empty int, members []uint32) (int, int) {
 	const block, longest = 32, 256
-	src, nodes, out, at := e.doc.src, e.doc.nodes, dst[:cap(dst)], len(dst)
+	d := e.doc
 	for i, member := range members {
-		if omitted(omit, member) {
-			continue
+		n := &d.nodes[member]
+		if n.differs&e.rebuild != 0 {
+			if n.differs&omitted != 0 {
+				continue
+			}
+			return at, i
 		}
-		n := &nodes[member]
-		from, size := int(n.key), int(n.end-n.key)
-		if n.differs&e.rebuild != 0 || size > longest || at+size+2+block > len(out) {
-			return out[:at], members[i:]
+		size := int(n.end - n.key)
+		if size > longest || at+size+len(", ")+block > len(out) {
+			return at, i
 		}
-		if separate {
-			*(*[2]byte)(out[at : at+2]) = [2]byte{',', ' '}
+		if at > empty {
+			binary.LittleEndian.PutUint16(out[at:at+2:at+2], ','|' '<<8)
 			at += 2
 		}
-		for done := 0; done < size; done += block {
-			s, t := (*[block]byte)(src[from+done:from+done+block]), (*[block]byte)(out[at+done:at+done+block])
-			*(*[16]byte)(t[:]) = [16]byte(s[:])
-			*(*[16]byte)(t[16:]) = [16]byte(s[16:])
+		for from, end := int(n.key), at+size; ; from, at = from+block, at+block {
+			s, t := (*[block]byte)(d.src[from:from+block:from+block]), (*[block]byte)(out[at:at+block:at+block])
+			*(*[8]byte)(t[0:]) = [8]byte(s[0:])
+			*(*[8]byte)(t[8:]) = [8]byte(s[8:])
+			*(*[8]byte)(t[16:]) = [8]byte(s[16:])
+			*(*[8]byte)(t[24:]) = [8]byte(s[24:])
+			if at+block >= end {
+				at = end
+				break
+			}
 		}
-		at, separate = at+size, true
 	}
-	return out[:at], nil
+	return at, len(members)
 }
 
 func (e *encoder) array(dst []byte, array uint32) []byte {

@@ -18,7 +18,7 @@ type keyGuess struct {
 }
 
 func (g *keyGuess) fits(src []byte, i int) bool {
-	s := (*[24]byte)(src[i : i+24])
+	s := (*[24]byte)(src[i : i+24 : i+24])
 	return (binary.LittleEndian.Uint64(s[:])^g.text[0])&g.mask[0]|
 		(binary.LittleEndian.Uint64(s[8:])^g.text[1])&g.mask[1]|
 		(binary.LittleEndian.Uint64(s[16:])^g.text[2])&g.mask[2] == 0 && g.size > 0

@@ -9,7 +9,7 @@ import (
 
 func failAt(offset int) int { return ^offset }
 
-func word(src []byte, i int) uint64 { return binary.LittleEndian.Uint64(src[i : i+8]) }
+func word(src []byte, i int) uint64 { return binary.LittleEndian.Uint64(src[i : i+8 : i+8]) }
 
 func (d *Doc) skipSpace(i int) int {
 	for d.spaces>>d.src[i]&1 != 0 {
@@ -103,7 +103,7 @@ func (d *Doc) object(self, i, depth int) (int, difference) {
 			}
 		}
 
-		if next := (*[3]byte)(src[i : i+3]); next[0] == ',' && next[1] == ' ' && next[2] == '"' {
+		if next := (*[3]byte)(src[i : i+3 : i+3]); next[0] == ',' && next[1] == ' ' && next[2] == '"' {
 			i += 2
 		} else if next[0] == '}' {
 			i++

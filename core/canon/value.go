@@ -53,6 +53,9 @@ func (v Value) Kind() Kind {
 	return Number
 }
 
+// is reports whether v starts with c. It is the cheap test for one kind.
+func (v Value) is(c byte) bool { return v.doc != nil && v.doc.src[v.start] == c }
+
 // Flaws returns those of the document that v is part of.
 func (v Value) Flaws() Flaws {
 	if v.doc == nil {
@@ -79,7 +82,7 @@ func (v Value) Text() string {
 
 // AppendText appends the content of a string to dst.
 func (v Value) AppendText(dst []byte) []byte {
-	if v.Kind() != String {
+	if !v.is('"') {
 		return dst
 	}
 	return appendDecoded(dst, v.Raw())
@@ -96,7 +99,7 @@ func (v Value) Int() (n int64, ok bool) {
 
 // Len returns the number of an object's members.
 func (v Value) Len() int {
-	if v.doc == nil || v.doc.src[v.start] != '{' {
+	if !v.is('{') {
 		return 0
 	}
 	return int(v.doc.order[v.doc.nodes[v.node].order])
@@ -104,7 +107,7 @@ func (v Value) Len() int {
 
 // Get returns an object's member, or the last one if the key is repeated.
 func (v Value) Get(key string) Value {
-	if v.Kind() != Object {
+	if !v.is('{') {
 		return Value{}
 	}
 	d, prefix := v.doc, prefixOf(key)

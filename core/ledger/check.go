@@ -68,9 +68,9 @@ type chunk struct {
 
 // A checker checks lines. It holds one goroutine's scratch space.
 type checker struct {
-	doc     canon.Doc
-	hashers [2]hasher
-	input   []byte
+	doc    canon.Doc
+	hasher hasher
+	input  []byte
 }
 
 func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
@@ -83,10 +83,10 @@ func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
 	}
 
 	// A row's hash is collected only after the next row has been parsed.
-	prev, busy, idle, hashing := c.assumed, &k.hashers[0], &k.hashers[1], -1
+	prev, h, hashing := c.assumed, &k.hasher, -1
 	var stated []byte
 	collect := func() {
-		if hashing >= 0 && !busy.matches(stated) {
+		if hashing >= 0 && !h.matches(stated) {
 			c.entries[hashing].finding = mismatch
 		}
 	}
@@ -102,19 +102,17 @@ func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
 			continue
 		}
 		row := k.doc.Root()
-		if found == linked {
-			idle.input = appendInput(idle.input[:0], prev, row, chain)
-		}
 		e.inexact = k.doc.Flaws()&canon.InexactNumber != 0
 		e.declares = row.Len() >= declarationKeys && row.Get("orphan_line").Kind() == canon.Number
 		e.selected = selects == nil || selects(row)
-		if found.isChained() {
-			prev = c.chains[before:]
-		}
 		if found == linked {
 			collect()
-			busy, idle, hashing, stated = idle, busy, len(c.entries)-1, prev
-			busy.start()
+			h.input = appendInput(h.input[:0], prev, row, chain)
+			h.start()
+			hashing, stated = len(c.entries)-1, c.chains[before:]
+		}
+		if found.isChained() {
+			prev = c.chains[before:]
 		}
 	}
 	collect()
@@ -129,10 +127,9 @@ func (k *checker) classify(err error) (found finding, chain canon.Value) {
 		}
 		return unparseable, chain
 	}
-	row := k.doc.Root()
-	chain = row.Get(chainKey)
+	chain = k.doc.Root().Get(chainKey)
 	switch kind, flaws := chain.Kind(), k.doc.Flaws(); {
-	case row.Kind() != canon.Object:
+	case kind == canon.Absent && k.doc.Root().Kind() != canon.Object:
 		return notObject, chain
 	case kind == canon.Absent || kind == canon.Null:
 		return unchained, chain

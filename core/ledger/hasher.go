@@ -49,11 +49,9 @@ func (h *hasher) matches(chain []byte) bool {
 	}
 	const magic = 4
 	digest, stated := (*[chainSize / 2]byte)(h.state[magic:]), (*[chainSize]byte)(chain)
-	var differs uint64
-	for i := range 4 {
-		differs |= hexWord(binary.LittleEndian.Uint32(digest[4*i:])) ^ binary.LittleEndian.Uint64(stated[8*i:])
-	}
-	if differs == 0 {
+	le := binary.LittleEndian
+	if hexWord(le.Uint32(digest[0:])) == le.Uint64(stated[0:]) && hexWord(le.Uint32(digest[4:])) == le.Uint64(stated[8:]) &&
+		hexWord(le.Uint32(digest[8:])) == le.Uint64(stated[16:]) && hexWord(le.Uint32(digest[12:])) == le.Uint64(stated[24:]) {
 		return true
 	}
 	want := link(h.input)
