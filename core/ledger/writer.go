@@ -41,7 +41,6 @@ type Writer struct {
 
 	path string
 	end  tail // as the last write left it; used only by the goroutine that writes
-	out  []byte
 
 	mu      sync.Mutex
 	waiting *group // the next to be written
@@ -156,18 +155,16 @@ func (w *Writer) write(batches []*batch) error {
 		batches = append([]*batch{recovery}, batches...)
 	}
 
-	out, prev := w.out[:0], end.prev
+	var parts [][]byte
 	if end.unterminated {
-		out = append(out, '\n')
+		parts = append(parts, []byte("\n"))
 	}
+	prev := end.prev
 	for _, b := range batches {
 		prev = b.chainFrom(prev)
-		out = append(out, b.lines...)
+		parts = append(parts, b.lines)
 	}
-	if cap(out) <= 2*maxWaiting {
-		w.out = out
-	}
-	if err := file.Append(out); err != nil {
+	if err := file.Append(parts...); err != nil {
 		end.restoreTorn(file)
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // newMode keeps new files private: rows often hold personal data.
@@ -75,9 +76,9 @@ func (l *Locked) ReadAt(p []byte, offset int64) (int, error) { return l.file.Rea
 // Stat describes the file as it is now.
 func (l *Locked) Stat() (fs.FileInfo, error) { return l.file.Stat() }
 
-// Append adds data with one write and syncs it. If either fails, the file is
-// cut back to where it was.
-func (l *Locked) Append(data []byte) error {
+// Append adds parts and syncs them. If anything fails, the file is cut back to
+// where it was.
+func (l *Locked) Append(parts ...[]byte) error {
 	// The folder is synced before the first byte and not after it: then any
 	// file with content has a durable name, even if its creator was killed.
 	if l.size == 0 {
@@ -85,18 +86,36 @@ func (l *Locked) Append(data []byte) error {
 			return err
 		}
 	}
-	err := writeAtEnd(l.file, data, l.size)
+	size, err := l.write(parts)
 	if err == nil {
 		err = l.file.Sync()
 	}
 	if err == nil {
-		l.size += int64(len(data))
+		l.size = size
 		return nil
 	}
 	if undo := l.Cut(l.size); undo != nil {
 		return fmt.Errorf("%w (and undoing the write: %w)", err, undo)
 	}
 	return err
+}
+
+// write joins small parts into one write. For large ones, copying would cost
+// more than the calls that it saves.
+func (l *Locked) write(parts [][]byte) (size int64, err error) {
+	const small = 256 << 10
+	for size = l.size; len(parts) > 0 && err == nil; {
+		data, n := parts[0], 1
+		for total := len(data); n < len(parts) && total+len(parts[n]) <= small; n++ {
+			total += len(parts[n])
+		}
+		if n > 1 {
+			data = slices.Concat(parts[:n]...)
+		}
+		err = writeAtEnd(l.file, data, size)
+		parts, size = parts[n:], size+int64(len(data))
+	}
+	return size, err
 }
 
 // Cut shortens the file to size, durably.
