@@ -1,12 +1,13 @@
-MODULES  := core host cmd
+MODULES  := core sdk host cmd plugins/mcp
 PACKAGES := $(MODULES:%=./%/...)
 
 LINT_VERSION := v2.15.0
-LINT := $(shell go env GOPATH)/bin/golangci-lint-$(LINT_VERSION)/golangci-lint
+TOOLS := $(shell go env GOPATH)/bin/arcaeon-tools
+LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 
 FUZZTIME ?= 30s
 
-.PHONY: build test interop bench lint portable fuzz docs
+.PHONY: build test interop bench lint portable fuzz docs proto
 
 # The static host, at bin/arcaeon. Aligning functions to cache lines keeps the
 # speed of verify from moving by a tenth with every unrelated change.
@@ -21,7 +22,7 @@ test:
 
 # Tests against outside programs, which it installs if they are missing.
 interop:
-	scripts/need python3 strace jq zsh fish bash-completion
+	scripts/need python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion
 	go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
 
 # Our figures beside their baselines. BENCH takes the flags of ./cmd/bench.
@@ -46,3 +47,11 @@ fuzz:
 # Rewrites docs/VERBS.md from the verb table.
 docs:
 	go test ./host -run TestReferenceIsCurrent -update
+
+# Regenerates the committed code of the plugin protocol.
+proto:
+	scripts/need protoc:protobuf-compiler
+	GOWORK=off GOBIN=$(TOOLS) go install google.golang.org/protobuf/cmd/protoc-gen-go@v1.36.12
+	GOWORK=off GOBIN=$(TOOLS) go install google.golang.org/grpc/cmd/protoc-gen-go-grpc@v1.6.2
+	cd sdk/internal/wire && PATH="$(TOOLS):$$PATH" protoc \
+		--go_out=. --go_opt=paths=source_relative --go-grpc_out=. --go-grpc_opt=paths=source_relative wire.proto

@@ -1,0 +1,75 @@
+package sdk
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"slices"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+
+	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
+)
+
+// Serve is a plugin's main. It returns when the host has done with the plugin,
+// and ends the process if the host dies. Started by hand, it says how to install
+// the plugin or, given --manifest, prints its [Manifest].
+func Serve(p Plugin) {
+	if err := p.Validate(); err != nil {
+		fatal(err)
+	}
+	if slices.Equal(os.Args[1:], []string{"--manifest"}) {
+		if err := printManifest(p); err != nil {
+			fatal(err)
+		}
+		return
+	}
+	if os.Getenv(wire.Handshake.MagicCookieKey) != wire.Handshake.MagicCookieValue {
+		fatal(fmt.Errorf("this is the Arcaeon plugin %s %s; install it with: arcaeon plugin add %s", p.Name, p.Version, os.Args[0]))
+	}
+	_ = os.Unsetenv(wire.Handshake.MagicCookieKey) // what the plugin starts is not started by the host
+
+	// Standard input is a pipe that the host holds open for as long as it lives.
+	lifeline := os.Stdin
+	go func() {
+		_, _ = io.Copy(io.Discard, lifeline)
+		os.Exit(3)
+	}()
+	os.Stdin, _ = os.Open(os.DevNull)
+
+	level := hclog.LevelFromString(os.Getenv("ARCAEON_LOG"))
+	logger := hclog.New(&hclog.LoggerOptions{Level: max(level, hclog.Trace), Output: os.Stderr, JSONFormat: true})
+	if os.Getenv("ARCAEON_LOG") == "" {
+		logger.SetLevel(hclog.Off)
+	}
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: wire.Handshake,
+		VersionedPlugins: wire.Set(func(broker *plugin.GRPCBroker) wire.PluginServer {
+			return newServer(p, broker, slog.New(logHandler{logger}))
+		}),
+		GRPCServer: wire.NewServer,
+		Logger:     logger,
+	})
+}
+
+func fatal(err error) {
+	fmt.Fprintln(os.Stderr, err)
+	os.Exit(2)
+}
+
+func printManifest(p Plugin) error {
+	m := Manifest{Plugin: p, Protocol: Protocol}
+	self, err := os.Executable()
+	if err == nil {
+		err = m.SetExecutable(self)
+	}
+	if err != nil {
+		return err
+	}
+	out := json.NewEncoder(os.Stdout)
+	out.SetIndent("", " ")
+	return out.Encode(m)
+}
