@@ -1,8 +1,10 @@
 package host
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
@@ -12,7 +14,7 @@ func (h *host) completionVerb() verb.Verb {
 	shells := []string{"bash", "zsh", "fish", "powershell"}
 	return verb.Verb{
 		Name: "completion", Family: verb.Tools, Summary: "print a shell's completion script",
-		Usage: []string{strings.Join(shells, " | ")}, Words: shells,
+		Usage: []string{strings.Join(shells, " | ")}, Complete: verb.Words(shells),
 		Help: "Prints a script that completes verbs, flags and files. Load it from the\n" +
 			"shell's start-up file. Bash needs its bash-completion package.",
 		Examples: []string{
@@ -38,4 +40,17 @@ func (h *host) completion(env *verb.Env, args []string) (verb.Outcome, error) {
 		return verb.Done, root.GenPowerShellCompletionWithDesc(env.Stdout)
 	}
 	return verb.Outcome{}, verb.Usagef("name one shell")
+}
+
+// completer adapts a verb's Complete to cobra, which offers files only when it
+// is given no words.
+func completer(v verb.Verb) cobra.CompletionFunc {
+	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		words, files := v.Complete(args)
+		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !strings.HasPrefix(word, typed) })
+		if files && len(words) == 0 {
+			return nil, cobra.ShellCompDirectiveDefault
+		}
+		return words, cobra.ShellCompDirectiveNoFileComp
+	}
 }

@@ -9,14 +9,16 @@ import (
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
-func (h *host) helpVerb(table []verb.Verb) verb.Verb {
-	var names []string
-	for _, v := range table {
-		names = append(names, v.Name)
+func (h *host) helpVerb() verb.Verb {
+	names := func([]string) (names []string, files bool) {
+		for _, v := range h.allVerbs() {
+			names = append(names, v.Name)
+		}
+		return names, false
 	}
 	return verb.Verb{
 		Name: "help", Family: verb.Tools, Summary: "list the verbs, or explain one",
-		Usage: []string{"[VERB]"}, Help: "Lists the verbs, or prints the help of one.", Words: names,
+		Usage: []string{"[VERB]"}, Help: "Lists the verbs, or prints the help of one.", Complete: names,
 		Setup: func(*pflag.FlagSet) verb.Run { return h.help },
 	}
 }
@@ -37,7 +39,7 @@ func (h *host) help(env *verb.Env, args []string) (verb.Outcome, error) {
 func (h *host) printVerbs(w io.Writer) {
 	fmt.Fprint(w, "usage: arcaeon VERB [ARGS]\n\nA record of what an AI agent did, which it cannot quietly rewrite.\n")
 	var family verb.Family
-	for _, v := range h.verbs {
+	for _, v := range h.allVerbs() {
 		if v.Family != family {
 			family = v.Family
 			fmt.Fprintf(w, "\n%s\n", family)

@@ -3,6 +3,8 @@
 package host
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,34 +21,60 @@ import (
 // Main runs the command line args, which lack the program's name, and returns
 // the exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	return newHost(verbs.All(), stdin, stdout, stderr).main(args)
+	h := newHost(verbs.All(), stdin, stdout, stderr)
+	h.ownsSignals = true
+	return h.main(args)
 }
 
 // A host is one run of the command line.
 type host struct {
-	verbs  []verb.Verb
-	env    verb.Env
-	stdout *output
-	exit   int
+	builtIn []verb.Verb
+	all     []verb.Verb // see allVerbs
+	env     verb.Env
+	stdout  *output
+	exit    int
+
+	// A plugin can have another command line run, in a host of its own.
+	ctx         context.Context
+	depth       int
+	ownsSignals bool
 }
 
 func newHost(table []verb.Verb, stdin io.Reader, stdout, stderr io.Writer) *host {
-	h := &host{stdout: &output{Writer: stdout}}
-	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Stderr: stderr}
-	table = append(table, h.completionVerb())
-	h.verbs = append(table, h.helpVerb(table))
+	h := &host{stdout: &output{Writer: stdout}, ctx: context.Background()}
+	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Stderr: stderr, Reserved: h.reserved}
+	h.builtIn = append(table, h.completionVerb(), h.helpVerb())
 	return h
 }
 
-func (h *host) main(args []string) (exit int) {
+// nested returns a host for what a plugin asks to be run.
+func (h *host) nested(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) (*host, error) {
+	const maxDepth = 8
+	if h.depth == maxDepth {
+		return nil, fmt.Errorf("plugins have called on each other %d deep, which looks like a loop", maxDepth)
+	}
+	next := newHost(verbs.All(), stdin, stdout, stderr)
+	next.ctx, next.depth = ctx, h.depth+1
+	return next, nil
+}
+
+// errInternal stands in for a panic, whose value may quote a row or a path.
+var errInternal = errors.New("a bug stopped the command before it finished [internal_error]")
+
+func guarded(run func() error) (err error) {
 	defer func() {
-		// The value may quote a row or a path, so it is not shown.
 		if recover() != nil {
-			fmt.Fprintln(h.env.Stderr, "arcaeon: a bug stopped the command before it finished [internal_error]")
-			exit = verdict.ExitCouldNotLook
+			err = errInternal
 		}
 	}()
-	exit = h.dispatch(args)
+	return run()
+}
+
+func (h *host) main(args []string) (exit int) {
+	if err := guarded(func() error { exit = h.dispatch(args); return nil }); err != nil {
+		h.env.Notef("%v", err)
+		return verdict.ExitCouldNotLook
+	}
 	if exit == verdict.ExitOK && h.stdout.err != nil {
 		h.env.Notef("the result could not be printed: %v", h.stdout.err)
 		return verdict.ExitCouldNotLook
@@ -56,8 +84,7 @@ func (h *host) main(args []string) (exit int) {
 
 func (h *host) dispatch(args []string) int {
 	if len(args) == 0 && !terminal.Is(h.env.Stdin) {
-		h.printVerbs(h.env.Stderr)
-		return verdict.ExitUsage
+		return h.fallBack()
 	}
 	name, rest := "help", []string(nil)
 	if len(args) > 0 {
@@ -69,7 +96,7 @@ func (h *host) dispatch(args []string) int {
 	case "-V", "--version":
 		name = "version"
 	case cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd:
-		return h.execute(h.root(h.verbs...), args)
+		return h.execute(h.root(h.allVerbs()...), args)
 	}
 	v, err := h.find(name)
 	if err != nil {
@@ -78,22 +105,21 @@ func (h *host) dispatch(args []string) int {
 		return verdict.ExitUsage
 	}
 	h.env.Name = name
-	if asksVersion(rest) {
-		fmt.Fprintf(h.stdout, "arcaeon %s %s\n", name, verb.Version)
+	if !v.RawArgs && asksVersion(rest) {
+		fmt.Fprintf(h.stdout, "arcaeon %s %s\n", name, cmp.Or(v.Version, verb.Version))
 		return verdict.ExitOK
 	}
 	return h.execute(h.root(v), append([]string{name}, rest...))
 }
 
-func (h *host) find(name string) (verb.Verb, error) {
-	if i := slices.IndexFunc(h.verbs, func(v verb.Verb) bool { return v.Name == name }); i >= 0 {
-		return h.verbs[i], nil
+// fallBack serves MCP clients that are set up to start a bare "arcaeon".
+func (h *host) fallBack() int {
+	if v, err := h.find("mcp"); err != nil || v.Absent {
+		h.printVerbs(h.env.Stderr)
+		return verdict.ExitUsage
 	}
-	message := fmt.Sprintf("unknown verb %+q", name)
-	if similar := h.root(h.verbs...).SuggestionsFor(name); len(similar) > 0 && name != "" {
-		message += fmt.Sprintf("; did you mean %q?", similar[0])
-	}
-	return verb.Verb{}, &verb.UsageError{Message: message}
+	h.env.Notef("no verb and no terminal, so this is \"arcaeon mcp\"; name the verb, as this default ends at 1.0.0")
+	return h.dispatch([]string{"mcp"})
 }
 
 func asksVersion(args []string) bool {
@@ -121,14 +147,14 @@ func (h *host) root(table ...verb.Verb) *cobra.Command {
 }
 
 func (h *host) command(v verb.Verb) *cobra.Command {
-	command := &cobra.Command{Use: v.Name, Short: v.Summary}
+	command := &cobra.Command{Use: v.Name, Short: v.Summary, DisableFlagParsing: v.RawArgs}
 	flags := command.Flags()
 	flags.SortFlags = false
 	run := v.Setup(flags)
 	legacy := flags.Bool("legacy-exit", false, "use the exit codes of the old packages")
 	flags.BoolP("help", "h", false, "show this help")
-	if v.Words != nil {
-		command.ValidArgsFunction = cobra.FixedCompletions(v.Words, cobra.ShellCompDirectiveNoFileComp)
+	if v.Complete != nil {
+		command.ValidArgsFunction = completer(v)
 	}
 	command.SetHelpFunc(func(*cobra.Command, []string) { printHelp(h.stdout, v, flags) })
 	command.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
@@ -157,6 +183,9 @@ func (h *host) execute(root *cobra.Command, args []string) int {
 // conclude prints a verb's error, and returns its exit code.
 func (h *host) conclude(v verb.Verb, outcome verb.Outcome, err error) int {
 	if err == nil {
+		if outcome.Exit != nil {
+			return *outcome.Exit
+		}
 		if outcome.Done {
 			return verdict.ExitOK
 		}

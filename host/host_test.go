@@ -66,7 +66,7 @@ func TestLostResultIsNoSuccess(t *testing.T) {
 }
 
 func TestEveryVerbHasHelp(t *testing.T) {
-	for _, v := range newHost(verbs.All(), nil, nil, nil).verbs {
+	for _, v := range newHost(verbs.All(), nil, nil, nil).builtIn {
 		var stdout strings.Builder
 		exit := Main([]string{v.Name, "--help"}, nil, &stdout, io.Discard)
 		if help := stdout.String(); exit != 0 || !strings.HasPrefix(help, "usage: arcaeon "+v.Name) || v.Summary == "" || v.Help == "" {

@@ -17,7 +17,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	const path = "../docs/VERBS.md"
 	var page bytes.Buffer
 	page.WriteString("# Verbs\n\nThe help of every verb. `make docs` writes this page from the verb table.\n")
-	for _, v := range newHost(verbs.All(), nil, nil, nil).verbs {
+	for _, v := range newHost(verbs.All(), nil, nil, nil).builtIn {
 		fmt.Fprintf(&page, "\n## %s\n\n```text\n", v.Name)
 		Main([]string{v.Name, "--help"}, nil, &page, io.Discard)
 		page.WriteString("```\n")

@@ -40,11 +40,7 @@ func Serve(p Plugin) {
 	}()
 	os.Stdin, _ = os.Open(os.DevNull)
 
-	level := hclog.LevelFromString(os.Getenv("ARCAEON_LOG"))
-	logger := hclog.New(&hclog.LoggerOptions{Level: max(level, hclog.Trace), Output: os.Stderr, JSONFormat: true})
-	if os.Getenv("ARCAEON_LOG") == "" {
-		logger.SetLevel(hclog.Off)
-	}
+	logger := hclog.New(&hclog.LoggerOptions{Level: wire.LogLevel(), Output: os.Stderr, JSONFormat: true})
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
 		VersionedPlugins: wire.Set(func(broker *plugin.GRPCBroker) wire.PluginServer {

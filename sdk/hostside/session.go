@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -31,7 +32,7 @@ type Config struct {
 	Path    string   // of its executable, whose hash the caller has checked
 	Env     []string // all that it gets
 	Host    sdk.Host
-	Log     hclog.Logger
+	Log     io.Writer     // gets nothing unless ARCAEON_LOG is set
 	Timeout time.Duration // for it to answer
 }
 
@@ -46,15 +47,16 @@ type Session struct {
 // Start starts a plugin. Its errors, and those of a Session whose plugin fails,
 // are one line for the user.
 func Start(ctx context.Context, config Config) (*Session, error) {
+	log := hclog.New(&hclog.LoggerOptions{Name: config.Name, Level: wire.LogLevel(), Output: config.Log})
 	s := &Session{name: config.Name, process: newProcess(config.Path, config.Env)}
 	s.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		VersionedPlugins: wire.Set(nil),
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		GRPCDialOptions:  wire.DialOptions(),
-		Logger:           config.Log,
-		SyncStdout:       config.Log.StandardWriter(&hclog.StandardLoggerOptions{}),
-		SyncStderr:       config.Log.StandardWriter(&hclog.StandardLoggerOptions{}),
+		Logger:           log,
+		SyncStdout:       log.StandardWriter(&hclog.StandardLoggerOptions{}),
+		SyncStderr:       log.StandardWriter(&hclog.StandardLoggerOptions{}),
 		SkipHostEnv:      true,
 		// With a RunnerFunc, go-plugin puts the sockets in a folder of mode 0700.
 		// On Windows it uses TCP, which anyone could connect to.
@@ -74,7 +76,7 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 	if keep() && err == nil {
 		return s, nil
 	}
-	config.Log.Error("start failed", "error", err)
+	log.Error("start failed", "error", err)
 	err = s.startFailure(err, errors.Is(starting.Err(), context.DeadlineExceeded), config.Timeout)
 	s.process.kill()
 	s.Close()

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 )
 
@@ -15,11 +17,21 @@ type Env struct {
 	Stdin  io.Reader
 	Stdout io.Writer // results only
 	Stderr io.Writer
+
+	// Reserved reports whether a plugin may not have a verb.
+	Reserved func(plugin, verb string) bool
+}
+
+// NewWriter returns a ledger writer whose warnings go to stderr.
+func (e *Env) NewWriter(path string) *ledger.Writer {
+	w := ledger.NewWriter(path)
+	w.Warn = func(message string) { e.Notef("warning: %s", message) }
+	return w
 }
 
 // Notef prints one line on stderr. Whatever it quotes cannot drive the terminal.
 func (e *Env) Notef(format string, args ...any) {
-	fmt.Fprintf(e.Stderr, "arcaeon %s: %s\n", e.Name, terminal.Escape(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(e.Stderr, "%s: %s\n", strings.TrimSpace("arcaeon "+e.Name), terminal.Escape(fmt.Sprintf(format, args...)))
 }
 
 // PrintJSON prints a report: indented by one space, with non-ASCII escaped.

@@ -18,8 +18,9 @@ type Family string
 
 // The families, in the order of help.
 const (
-	Record Family = "Record"
-	Tools  Family = "Set up and try"
+	Record  Family = "Record"
+	Plugins Family = "From plugins"
+	Tools   Family = "Set up and try"
 )
 
 // A Verb is one subcommand.
@@ -31,11 +32,21 @@ type Verb struct {
 	Help     string
 	Examples []string
 
-	// Words are what completion offers as arguments. If nil, it offers files.
-	Words []string
+	// Complete returns what completion offers after args. If nil, that is files.
+	Complete func(args []string) (words []string, files bool)
+	// RawArgs passes flags on as arguments, --help and --version included.
+	RawArgs bool
+
+	Version string // of its plugin
+	Absent  bool   // it stands in for the verb of a plugin that is not installed
 
 	// Setup declares the verb's flags, and returns what runs once they are parsed.
 	Setup func(flags *pflag.FlagSet) Run
+}
+
+// Words returns a [Verb.Complete] that offers these words or, if words is nil, files.
+func Words(words []string) func([]string) ([]string, bool) {
+	return func([]string) ([]string, bool) { return words, words == nil }
 }
 
 // Run carries out a verb. The host prints any error, and takes the exit code
@@ -47,6 +58,8 @@ type Outcome struct {
 	Verdict verdict.Verdict
 	// Done is set in place of Verdict by a verb that acts instead of checking.
 	Done bool
+	// Exit is set in place of both if the code is that of another command.
+	Exit *int
 	// Case is set, with or without an error, if --legacy-exit knows this ending.
 	Case Case
 }

@@ -27,7 +27,7 @@ declaration does not excuse a change to pinned rows.`,
 			if err != nil {
 				return verb.Outcome{}, err
 			}
-			declared, chain, err := newWriter(env, path).Declare(max(*line, 0), *why)
+			declared, chain, err := env.NewWriter(path).Declare(max(*line, 0), *why)
 			if err != nil {
 				return verb.Outcome{}, writeError(err)
 			}

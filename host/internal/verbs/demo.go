@@ -16,7 +16,7 @@ import (
 
 var demoVerb = verb.Verb{
 	Name: "demo", Family: verb.Tools, Summary: "log two rows, tamper with one, and catch it",
-	Usage: []string{""}, Words: []string{},
+	Usage: []string{""}, Complete: verb.Words([]string{}),
 	Help:  "Shows a ledger at work, in a temporary folder that it then removes.",
 	Setup: func(*pflag.FlagSet) verb.Run { return demo },
 }

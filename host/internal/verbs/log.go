@@ -42,7 +42,7 @@ func (c *logCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	if err != nil {
 		return verb.Outcome{}, err
 	}
-	w := newWriter(env, path)
+	w := env.NewWriter(path)
 	w.Adopt = c.adopt
 	switch rows := args[1:]; {
 	case c.stream && len(rows)+len(c.fields) > 0:

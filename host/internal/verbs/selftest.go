@@ -13,7 +13,7 @@ import (
 
 var selftestVerb = verb.Verb{
 	Name: "selftest", Family: verb.Tools, Summary: "plant faults, and check that this build catches them",
-	Usage: []string{"[NAME...]"}, Words: selftest.Names(),
+	Usage: []string{"[NAME...]"}, Complete: verb.Words(selftest.Names()),
 	Help: "Runs the named self-tests, or all, in a temporary folder. It prints each check\n" +
 		"on stderr and a JSON summary on stdout. Names: " + strings.Join(selftest.Names(), ", ") + ".",
 	Setup: func(*pflag.FlagSet) verb.Run { return runSelftests },

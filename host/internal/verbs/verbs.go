@@ -15,7 +15,7 @@ import (
 
 // All returns the built-in verbs, in the order of help.
 func All() []verb.Verb {
-	return []verb.Verb{logVerb, verifyVerb, showVerb, pinVerb, declareVerb, selftestVerb, versionVerb, demoVerb}
+	return []verb.Verb{logVerb, verifyVerb, showVerb, pinVerb, declareVerb, pluginVerb, selftestVerb, versionVerb, demoVerb}
 }
 
 // stdinPath stands for standard input where a path or a row is expected.
@@ -32,12 +32,6 @@ func ledgerFile(args []string) (string, error) {
 		return "", verb.Usagef("LEDGER looks like a row; give the ledger's path first")
 	}
 	return args[0], nil
-}
-
-func newWriter(env *verb.Env, path string) *ledger.Writer {
-	w := ledger.NewWriter(path)
-	w.Warn = func(message string) { env.Notef("warning: %s", message) }
-	return w
 }
 
 // wrongPath reports whether a file could not be opened because of where it is

@@ -4,17 +4,20 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/host/internal/plugins"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
+	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
 var versionVerb = verb.Verb{
 	Name: "version", Family: verb.Tools, Summary: "print the version",
-	Usage: []string{"[--short]"}, Words: []string{},
-	Help: "Prints the version, the runtime, the extras, and whether ARCAEON_KEY is set.",
+	Usage: []string{"[--short]"}, Complete: verb.Words([]string{}),
+	Help: "Prints the version, the runtime, the installed plugins, and whether ARCAEON_KEY is set.",
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		short := flags.Bool("short", false, "print the number alone")
 		return func(env *verb.Env, args []string) (verb.Outcome, error) {
@@ -37,8 +40,11 @@ func printVersion(env *verb.Env) {
 		key = "set"
 	}
 	fmt.Fprintf(env.Stdout, "arcaeon %s (%s %s/%s)\n", verb.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	fmt.Fprintf(env.Stdout, "  extras: none; key: %s\n", key)
-	for _, part := range []string{"core", "host"} {
-		fmt.Fprintf(env.Stdout, "  %s %s\n", part, verb.Version)
+	installed, _ := plugins.Installed() // "plugin list" reports what is wrong with them
+	installed = slices.DeleteFunc(installed, func(p *plugins.Plugin) bool { return p.Err != nil })
+	fmt.Fprintf(env.Stdout, "  extras: %s; key: %s\n", listed(plugins.Names(installed)), key)
+	fmt.Fprintf(env.Stdout, "  core %s\n  plugin protocol %d\n", verb.Version, sdk.Protocol)
+	for _, p := range installed {
+		fmt.Fprintf(env.Stdout, "  %s %s\n", p.Name, p.Version)
 	}
 }

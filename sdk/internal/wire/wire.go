@@ -3,10 +3,13 @@
 package wire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"os"
 
+	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 )
@@ -16,6 +19,16 @@ const Protocol = 1
 
 // Handshake tells a plugin that a host started it. It is no secret.
 var Handshake = plugin.HandshakeConfig{ProtocolVersion: Protocol, MagicCookieKey: "ARCAEON_PLUGIN", MagicCookieValue: "started by the host"}
+
+// LogLevel returns the level that ARCAEON_LOG asks for. Any value that is not
+// the name of a level, such as 1, means debug.
+func LogLevel() hclog.Level {
+	setting := os.Getenv("ARCAEON_LOG")
+	if setting == "" || setting == "0" {
+		return hclog.Off
+	}
+	return cmp.Or(hclog.LevelFromString(setting), hclog.Debug)
+}
 
 // Name is the one entry of the plugin set.
 const Name = "arcaeon"

@@ -1,0 +1,219 @@
+package verbs
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+
+	"github.com/arcaeon-go/arcaeon/host/internal/plugins"
+	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/host/internal/verb"
+)
+
+var pluginVerb = verb.Verb{
+	Name: "plugin", Family: verb.Tools, Summary: "add, list, remove or write plugins",
+	Usage: []string{
+		"add NAME|PATH|GIT-URL|ARCHIVE... [--sha256 HEX]", "list [--json]", "info NAME [--json]", "remove NAME...", "new NAME",
+	},
+	Help: `Plugins add verbs. "add" takes a first-party NAME, which works offline; a PATH
+to Go source, a built plugin or an archive; a git URL, with #TAG if need be; or
+the https URL of an archive. Adding again upgrades. "new" writes the source of a
+working plugin.
+
+A plugin is not sandboxed: it can do all that you can. Add only what you trust.`,
+	Examples: []string{"arcaeon plugin add mcp", "arcaeon plugin new hello && arcaeon plugin add ./hello"},
+	Complete: completePlugin,
+	Setup: func(flags *pflag.FlagSet) verb.Run {
+		return pluginCommand{
+			sha256: textFlag(flags, "sha256", "the `HEX` hash that an archive must have; required for a URL"),
+			json:   flags.Bool("json", false, "print JSON"),
+		}.run
+	},
+}
+
+func completePlugin(args []string) (words []string, files bool) {
+	switch {
+	case len(args) == 0:
+		return []string{"add", "list", "info", "remove", "new"}, false
+	case args[0] == "add":
+		return plugins.Names(plugins.Catalogue()), true
+	case args[0] == "info" || args[0] == "remove":
+		installed, _ := plugins.Installed()
+		return plugins.Names(installed), false
+	}
+	return nil, false
+}
+
+type pluginCommand struct {
+	sha256 *string
+	json   *bool
+}
+
+func (c pluginCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
+	if len(args) == 0 {
+		return verb.Outcome{}, verb.Usagef("say what to do")
+	}
+	action, names := args[0], args[1:]
+	var err error
+	switch {
+	case *c.sha256 != "" && (action != "add" || len(names) != 1):
+		err = verb.Usagef("--sha256 goes with add, and one archive")
+	case *c.json && action != "list" && action != "info":
+		err = verb.Usagef("--json goes with list or info")
+	case action == "add" && len(names) > 0:
+		err = c.add(env, names)
+	case action == "list" && len(names) == 0:
+		err = c.list(env)
+	case action == "info" && len(names) == 1:
+		err = c.info(env, names[0])
+	case action == "remove" && len(names) > 0:
+		err = removePlugins(env, names)
+	case action == "new" && len(names) == 1:
+		err = newPlugin(env, names[0])
+	default:
+		err = verb.Usagef("%q is none of the forms below", strings.Join(args, " "))
+	}
+	return verb.Done, err
+}
+
+func (c pluginCommand) add(env *verb.Env, sources []string) error {
+	installer := plugins.Installer{Reserved: env.Reserved, SHA256: *c.sha256, Stderr: env.Stderr}
+	for _, source := range sources {
+		added, replaced, err := installer.Add(source)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(env.Stdout, "added %s %s", added.Name, added.Version)
+		if replaced != nil && replaced.Err == nil {
+			fmt.Fprintf(env.Stdout, " in place of %s", replaced.Version)
+		}
+		fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(added))
+		if len(added.Secrets) > 0 {
+			env.Notef("%s will be given %s", added.Name, strings.Join(added.Secrets, ", "))
+		}
+	}
+	return nil
+}
+
+func listed(names []string) string {
+	if len(names) == 0 {
+		return "none"
+	}
+	return strings.Join(names, ", ")
+}
+
+func verbNames(p *plugins.Plugin) string {
+	var names []string
+	for _, v := range p.Verbs {
+		names = append(names, v.Name)
+	}
+	return listed(names)
+}
+
+func (c pluginCommand) list(env *verb.Env) error {
+	installed, err := plugins.Installed()
+	if err != nil {
+		return err
+	}
+	usable := []*plugins.Plugin{}
+	for _, p := range installed {
+		if p.Err == nil {
+			usable = append(usable, p)
+			continue
+		}
+		env.Notef("%v", p.Check())
+		err = errors.New("not every plugin could be read")
+	}
+	if *c.json {
+		return errors.Join(err, env.PrintJSON(map[string]any{"plugins": usable}))
+	}
+	table := tabwriter.NewWriter(env.Stdout, 0, 0, 2, ' ', 0)
+	for i, p := range usable {
+		if i == 0 {
+			fmt.Fprintln(table, "NAME\tVERSION\tVERBS")
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", p.Name, p.Version, verbNames(p))
+	}
+	_ = table.Flush()
+	if len(installed) == 0 {
+		env.Notef("no plugins are installed")
+	}
+	for _, p := range plugins.Catalogue() {
+		if have := plugins.Named(installed, p.Name); have == nil || have.SHA256 != p.SHA256 {
+			env.Notef("available: arcaeon plugin add %s (%s)", p.Name, p.Version)
+		}
+	}
+	return err
+}
+
+// installedPlugin returns the plugin that the user named.
+func installedPlugin(name string) (*plugins.Plugin, error) {
+	installed, err := plugins.Installed()
+	p := plugins.Named(installed, name)
+	if err == nil && p == nil {
+		err = verb.BadInput(fmt.Errorf("no plugin %q is installed; installed: %s", name, listed(plugins.Names(installed))))
+	}
+	return p, err
+}
+
+func (c pluginCommand) info(env *verb.Env, name string) error {
+	p, err := installedPlugin(name)
+	if err != nil {
+		return err
+	}
+	if p.Err != nil {
+		return p.Check()
+	}
+	if *c.json {
+		return errors.Join(env.PrintJSON(p), p.Check())
+	}
+	var services []string
+	for _, s := range p.Services {
+		services = append(services, s.Name)
+	}
+	for _, row := range [][2]string{
+		{"name", p.Name}, {"version", p.Version}, {"summary", p.Summary}, {"protocol", fmt.Sprint(p.Protocol)},
+		{"verbs", verbNames(p)}, {"services", listed(services)}, {"secrets", listed(p.Secrets)},
+		{"executable", terminal.Escape(p.Path())}, {"sha256", p.SHA256},
+	} {
+		if row[1] != "" {
+			fmt.Fprintf(env.Stdout, "%-11s %s\n", row[0], row[1])
+		}
+	}
+	return p.Check()
+}
+
+func removePlugins(env *verb.Env, names []string) error {
+	for _, name := range names {
+		p, err := installedPlugin(name)
+		if err == nil {
+			err = plugins.Remove(p)
+		}
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(env.Stdout, "removed %s\n", name)
+	}
+	return nil
+}
+
+func newPlugin(env *verb.Env, folder string) error {
+	folder = filepath.Clean(folder)
+	name := filepath.Base(folder)
+	if env.Reserved("", name) {
+		return verb.BadInput(fmt.Errorf("the verb %q is arcaeon's own; choose another name", name))
+	}
+	if err := plugins.New(folder); err != nil {
+		return err
+	}
+	if folder == name {
+		folder = "./" + name
+	}
+	fmt.Fprintln(env.Stdout, terminal.Escape(folder))
+	env.Notef("edit %s/main.go, then run: arcaeon plugin add %s && arcaeon %s", folder, folder, name)
+	return nil
+}
