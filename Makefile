@@ -7,12 +7,34 @@ LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 
 FUZZTIME ?= 30s
 
-.PHONY: build test interop bench lint portable fuzz docs proto
+# The catalogue. "PLUGINS=" builds the base alone. Those in CGO_PLUGINS are built
+# only for this machine, and only if it has a C compiler.
+PLUGINS     := $(sort $(patsubst plugins/%/,%,$(dir $(wildcard plugins/*/*.go))))
+CGO_PLUGINS :=
 
-# The static host, at bin/arcaeon. Aligning functions to cache lines keeps the
-# speed of verify from moving by a tenth with every unrelated change.
+PREFIX  ?= $(HOME)/.local
+BIN     := bin
+DIST    := dist
+TARGETS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
+
+# Compiled as the host is, so that they share the build cache.
+BUILDER = GOOS= GOARCH= CGO_ENABLED=0 go run -trimpath ./cmd/dist -plugins "$(PLUGINS)" -cgo "$(CGO_PLUGINS)"
+
+.PHONY: build install uninstall dist test interop bench lint portable fuzz docs proto
+
+# The static host at bin/arcaeon, and its catalogue beside it.
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w -funcalign=64' -o bin/ ./cmd/arcaeon
+	$(BUILDER) -o "$(BIN)" build
+
+install: build
+	DESTDIR="$(DESTDIR)" scripts/install "$(PREFIX)" "$(BIN)"
+
+uninstall:
+	DESTDIR="$(DESTDIR)" scripts/install --remove "$(PREFIX)"
+
+# A release archive for each of TARGETS, and their checksums.
+dist:
+	$(BUILDER) -o "$(DIST)" archive $(TARGETS)
 
 # Needs Go and, for the race detector, a C compiler. The second run covers the
 # scanner that processors without AVX2 use.
@@ -22,7 +44,7 @@ test:
 
 # Tests against outside programs, which it installs if they are missing.
 interop:
-	scripts/need python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion
+	scripts/need git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion
 	go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
 
 # Our figures beside their baselines. BENCH takes the flags of ./cmd/bench.

@@ -3,6 +3,7 @@
 package interop
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,7 +11,12 @@ import (
 	"testing"
 )
 
-// binary is the path of the program under test, built as it is for release.
+// checkout is the root of the repository.
+const checkout = "../.."
+
+// binary is the path of the program under test, from "make build". Its catalogue
+// is beside it. ARCAEON_HOME is an empty folder that all tests share, so one that
+// adds a plugin must set its own.
 var binary string
 
 func TestMain(m *testing.M) {
@@ -27,10 +33,13 @@ func buildAndRun(m *testing.M) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	binary = filepath.Join(dir, "arcaeon")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "../arcaeon")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
+	bin, home := filepath.Join(dir, "bin"), filepath.Join(dir, "home")
+	// The options of a make that runs the tests must not reach those that they run.
+	if err := errors.Join(os.Mkdir(home, 0o700), os.Setenv("ARCAEON_HOME", home), os.Unsetenv("MAKEFLAGS")); err != nil {
+		return err
+	}
+	binary = filepath.Join(bin, "arcaeon")
+	if out, err := exec.Command("make", "-C", checkout, "build", "BIN="+bin).CombinedOutput(); err != nil {
 		return fmt.Errorf("building arcaeon: %w\n%s", err, out)
 	}
 	m.Run()
