@@ -30,7 +30,6 @@ func Serve(p Plugin) {
 	if os.Getenv(wire.Handshake.MagicCookieKey) != wire.Handshake.MagicCookieValue {
 		fatal(fmt.Errorf("this is the Arcaeon plugin %s %s; install it with: arcaeon plugin add %s", p.Name, p.Version, os.Args[0]))
 	}
-	_ = os.Unsetenv(wire.Handshake.MagicCookieKey) // what the plugin starts is not started by the host
 
 	// Standard input is a pipe that the host holds open for as long as it lives.
 	lifeline := os.Stdin
@@ -44,6 +43,7 @@ func Serve(p Plugin) {
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
 		VersionedPlugins: wire.Set(func(broker *plugin.GRPCBroker) wire.PluginServer {
+			_ = os.Unsetenv(wire.Handshake.MagicCookieKey) // no host starts the plugin's children
 			return newServer(p, broker, slog.New(logHandler{logger}))
 		}),
 		GRPCServer: wire.NewServer,
