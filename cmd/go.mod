@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/arcaeon-go/arcaeon/core v0.0.0
 	github.com/arcaeon-go/arcaeon/host v0.0.0
+	github.com/arcaeon-go/arcaeon/sdk v0.0.0
 	github.com/creack/pty v1.1.24
 	github.com/rogpeppe/go-internal v1.16.0
 )
@@ -25,7 +26,6 @@ require (
 )
 
 require (
-	github.com/arcaeon-go/arcaeon/sdk v0.0.0 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect

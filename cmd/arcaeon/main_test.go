@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,7 +13,12 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"arcaeon": main})
+	// Installing a plugin adds its hash to its name.
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "arcaeon-") && !strings.Contains(os.Args[0], ".test") {
+		probeMain()
+		return
+	}
+	testscript.Main(m, map[string]func(){"arcaeon": main, "arcaeon-probe": probeMain})
 }
 
 // noRaceSleep keeps the race detector from pausing for a second at each exit.
@@ -25,7 +31,10 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", noRaceSleep)
-			return nil
+			env.Setenv("ARCAEON_HOME", filepath.Join(env.WorkDir, "home"))
+			probe, err := exec.LookPath("arcaeon-probe")
+			env.Setenv("PROBE", probe)
+			return err
 		},
 		Condition: func(name string) (bool, error) {
 			if name != "root" {

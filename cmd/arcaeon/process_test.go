@@ -19,7 +19,8 @@ import (
 
 func command(t *testing.T, folder, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), name, args...)
-	cmd.Dir, cmd.Env = folder, append(os.Environ(), "GORACE="+noRaceSleep, "TERM=xterm", "NO_COLOR=")
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), "GORACE="+noRaceSleep, "TERM=xterm", "NO_COLOR=",
+		"ARCAEON_HOME="+filepath.Join(folder, "home"))
 	return cmd
 }
 
