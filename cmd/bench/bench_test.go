@@ -40,8 +40,8 @@ func TestRunner(t *testing.T) {
 	t.Run("our side of each case gives a figure", func(t *testing.T) {
 		b := openBench(t, opts)
 		for _, c := range allCases(options{large: true}) {
-			if strings.HasPrefix(c.baseline, "CPython") {
-				continue // setting up looks for it
+			if strings.HasPrefix(c.baseline, "CPython") || c.builds {
+				continue // setting up looks for them
 			}
 			ours, _ := c.setUp(b)
 			if b.err != nil {

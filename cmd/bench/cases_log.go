@@ -24,7 +24,7 @@ func oneLogCall(work string, size func(*bench) float64) benchCase {
 		work: work, baseline: emptyProgram, unit: seconds, goal: atMost(4), pace: brief,
 		setUp: func(b *bench) (ours, baseline sampler) {
 			w := b.ledger(calls, size(b))
-			log := b.arcaeon(printsChain, "log", w.path, `{"tool": "lookup", "query": "new invoice"}`)
+			log := b.arcaeon(printsChain, "log", w.path, oneRow)
 			return appending(w, b.time(log)), b.emptyProgram()
 		},
 	}

@@ -13,6 +13,7 @@ import (
 type command struct {
 	args  []string
 	stdin string // a path, if it reads one
+	home  string // ARCAEON_HOME, if it matters
 	code  int
 	check func(stdout []byte) error
 }
@@ -21,11 +22,20 @@ func (b *bench) arcaeon(check func([]byte) error, args ...string) command {
 	return command{args: append([]string{b.binary}, args...), check: check}
 }
 
+// in returns c, set to use the plugins of home.
+func (c command) in(home string) command {
+	c.home = home
+	return c
+}
+
 // time returns a sampler of the seconds from c's start to its end. Its streams
 // are files, so that this process takes no processor from it.
 func (b *bench) time(c command) sampler {
 	return func() (float64, error) {
 		cmd := exec.CommandContext(b.ctx, c.args[0], c.args[1:]...)
+		if c.home != "" {
+			cmd.Env = append(os.Environ(), "ARCAEON_HOME="+c.home)
+		}
 		if c.stdin != "" {
 			stdin, err := os.Open(c.stdin)
 			if err != nil {

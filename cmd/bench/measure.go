@@ -13,6 +13,7 @@ type benchCase struct {
 	unit     unit
 	goal     goal
 	pace     pace
+	builds   bool // it needs the catalogue or a compiler, which tests do without
 	// setUp makes what the case needs, and returns its two sides.
 	setUp func(b *bench) (ours, baseline sampler)
 }

@@ -21,6 +21,8 @@ func seconds(s float64) string {
 
 func megabytes(bytes float64) string { return fmt.Sprintf("%.1f MB", bytes/1e6) }
 
+func megabytesPerSecond(rate float64) string { return fmt.Sprintf("%.0f MB/s", rate/1e6) }
+
 func rowsPerSecond(rate float64) string {
 	digits := fmt.Sprintf("%.0f", rate)
 	for i := len(digits) - 3; i > 0; i -= 3 {
@@ -41,6 +43,14 @@ func atMost(ratio float64) goal {
 
 func atLeast(ratio float64) goal {
 	return goal{fmt.Sprintf("≥ %g×", ratio), func(r result) bool { return r.ours >= ratio*r.theirs }}
+}
+
+func withinSeconds(extra float64) goal {
+	return goal{fmt.Sprintf("≤ +%g ms", extra*1e3), func(r result) bool { return r.ours <= r.theirs+extra }}
+}
+
+func overMegabytesPerSecond(limit float64) goal {
+	return goal{fmt.Sprintf("≥ %g MB/s", limit), func(r result) bool { return r.ours >= limit*1e6 }}
 }
 
 func underMegabytes(limit float64) goal {
