@@ -65,7 +65,7 @@ func (c *callbacks) Ask(ctx context.Context, service string, request []byte) ([]
 		return nil, err
 	}
 	next.env.Name = c.h.env.Name
-	session, err := installed[i].Start(ctx, newCallbacks(next), c.h.env.Stderr)
+	session, err := installed[i].Start(ctx, newCallbacks(next), c.h.env.Stderr, c.h.env.Stderr)
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ func (h *host) pluginVerb(p *plugins.Plugin, v sdk.Verb) verb.Verb {
 func (h *host) runPlugin(p *plugins.Plugin, name string, call *sdk.Call) (verb.Outcome, error) {
 	var ended sdk.Outcome
 	signalled, err := h.untilSignal(func(ctx context.Context) error {
-		session, err := p.Start(ctx, newCallbacks(h), h.env.Stderr)
+		session, err := p.Start(ctx, newCallbacks(h), call.Stdout, call.Stderr)
 		if err != nil {
 			return err
 		}
@@ -119,7 +119,7 @@ func (h *host) runPlugin(p *plugins.Plugin, name string, call *sdk.Call) (verb.O
 	if signalled != 0 {
 		return verb.Outcome{Exit: &signalled}, nil
 	}
-	if forward, ok := errors.AsType[*sdk.Forwarded](err); ok {
+	if forward, ok := errors.AsType[*sdk.Forwarded](err); ok && len(forward.Args) > 0 {
 		next, err := h.nested(h.ctx, call.Stdin, call.Stdout, call.Stderr)
 		if err != nil {
 			return verb.Outcome{}, err
@@ -132,5 +132,8 @@ func (h *host) runPlugin(p *plugins.Plugin, name string, call *sdk.Call) (verb.O
 	}
 	outcome := verb.Outcome{Done: ended == sdk.Done}
 	_ = outcome.Verdict.UnmarshalText([]byte(ended)) // an unknown word is COULD NOT LOOK
+	if err == nil && !outcome.Done && outcome.Verdict.String() != string(ended) {
+		err = fmt.Errorf("%v: the verb ended with %.40q, which is no known outcome", outcome.Verdict, ended)
+	}
 	return outcome, err
 }

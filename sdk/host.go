@@ -1,14 +1,16 @@
 package sdk
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
 	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
 )
 
-// Host is what a plugin can ask of arcaeon. It is safe for concurrent use. It
-// may gain methods, so a fake should embed the one in package sdktest.
+// Host is what a plugin can ask of arcaeon. Relative paths start from the user's
+// working folder, wherever the plugin has moved to. It is safe for concurrent
+// use. It may gain methods, so a fake should embed the one in package sdktest.
 type Host interface {
 	// Append adds JSON objects to the ledger at path, all or none, and returns
 	// their chains once they are on disk. A refused row gives a [*UsageError].
@@ -48,7 +50,7 @@ type remoteHost struct{ client wire.HostClient }
 func (h remoteHost) Append(ctx context.Context, path string, rows ...[]byte) ([]string, error) {
 	reply, err := h.client.Append(ctx, &wire.AppendRequest{Path: []byte(path), Rows: rows})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return reply.Chains, reply.Failure.Err()
 }
@@ -59,7 +61,7 @@ func (h remoteHost) Verify(ctx context.Context, path string, strict bool) (*Repo
 		err = reply.Failure.Err()
 	}
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	report := &Report{JSON: reply.Report}
 	return report, json.Unmarshal(reply.Report, report)
@@ -71,7 +73,7 @@ func (h remoteHost) Run(ctx context.Context, stdin []byte, args ...string) (*Res
 		err = reply.Failure.Err()
 	}
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return &Result{int(reply.Exit), reply.Stdout, reply.Stderr}, nil
 }
@@ -79,7 +81,7 @@ func (h remoteHost) Run(ctx context.Context, stdin []byte, args ...string) (*Res
 func (h remoteHost) Ask(ctx context.Context, service string, request []byte) ([]byte, error) {
 	answer, err := h.client.Ask(ctx, &wire.Question{Service: service, Request: request})
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return answer.Reply, answer.Failure.Err()
 }

@@ -31,15 +31,13 @@ func Serve(p Plugin) {
 		fatal(fmt.Errorf("this is the Arcaeon plugin %s %s; install it with: arcaeon plugin add %s", p.Name, p.Version, os.Args[0]))
 	}
 
-	// Standard input is a pipe that the host holds open for as long as it lives.
-	lifeline := os.Stdin
+	lifeline := wire.TakeLifeline()
 	go func() {
 		_, _ = io.Copy(io.Discard, lifeline)
 		os.Exit(3)
 	}()
-	os.Stdin, _ = os.Open(os.DevNull)
 
-	logger := hclog.New(&hclog.LoggerOptions{Level: wire.LogLevel(), Output: os.Stderr, JSONFormat: true})
+	logger := hclog.New(&hclog.LoggerOptions{Name: p.Name, Level: wire.LogLevel(), Output: os.Stderr})
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: wire.Handshake,
 		VersionedPlugins: wire.Set(func(broker *plugin.GRPCBroker) wire.PluginServer {

@@ -1,14 +1,20 @@
 package sdk
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"os/signal"
 	"runtime/debug"
 	"slices"
+	"syscall"
+	"time"
 
 	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc/connectivity"
 
 	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
 )
@@ -19,23 +25,46 @@ type server struct {
 	plugin Plugin
 	broker *plugin.GRPCBroker
 	log    *slog.Logger
-	host   Host // set by Connect, which the host finishes before any other call
+	// The process's own, which the host relays. go-plugin swaps them for pipes
+	// that it mirrors with no guarantee of delivery.
+	stdout, stderr *os.File
+	host           Host // set by Connect, which the host finishes before any other call
 
 	interrupted context.Context
 	interrupt   func()
 }
 
 func newServer(p Plugin, broker *plugin.GRPCBroker, log *slog.Logger) *server {
-	s := &server{plugin: p, broker: broker, log: log}
+	s := &server{plugin: p, broker: broker, log: log, stdout: os.Stdout, stderr: os.Stderr}
 	s.interrupted, s.interrupt = context.WithCancel(context.Background())
+
+	// These also reach a plugin directly, when they are sent to its process group.
+	signals := make(chan os.Signal, 1)
+	for _, stop := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(stop) {
+			signal.Notify(signals, stop)
+		}
+	}
+	go func() {
+		<-signals
+		s.interrupt()
+		time.Sleep(wire.Grace)
+		os.Exit(3)
+	}()
 	return s
 }
 
-func (s *server) Connect(_ context.Context, req *wire.ConnectRequest) (*wire.Empty, error) {
+func (s *server) Connect(ctx context.Context, req *wire.ConnectRequest) (*wire.Empty, error) {
 	conn, err := s.broker.DialWithOptions(req.BrokerId, wire.DialOptions()...)
 	if err != nil {
 		return nil, err
 	}
+	for state := conn.GetState(); state != connectivity.Ready; state = conn.GetState() {
+		if conn.Connect(); !conn.WaitForStateChange(ctx, state) {
+			return nil, ctx.Err()
+		}
+	}
+	os.Stdout, os.Stderr = s.stdout, s.stderr
 	s.host = remoteHost{wire.NewHostClient(conn)}
 	return &wire.Empty{}, nil
 }
@@ -68,13 +97,8 @@ func (s *server) Run(stream wire.Plugin_RunServer) error {
 		if i < 0 {
 			return fmt.Errorf("the plugin %s has no verb %q; add it again", s.plugin.Name, start.GetVerb())
 		}
-		drain, err := captureProcessOutput(c)
-		if err != nil {
-			return err
-		}
-		defer drain()
 		outcome, err = s.plugin.Verbs[i].Run(ctx, c)
-		return err
+		return cmp.Or(err, s.interrupted.Err()) // what was cut short is no success
 	})
 	return out.send(&wire.Output{Kind: &wire.Output_Result{Result: &wire.Result{Outcome: string(outcome), Failure: wire.Fail(err)}}})
 }

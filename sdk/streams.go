@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log"
-	"os"
 	"slices"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
 )
@@ -118,50 +114,4 @@ func (r *stdin) receive() {
 			r.end = r.ctx.Err()
 		}
 	}
-}
-
-// captureProcessOutput sends what is written to os.Stdout, os.Stderr and the
-// log package to the call's streams, so that a plain fmt.Println is not lost.
-// drain waits until it has all gone out.
-func captureProcessOutput(c *Call) (drain func(), err error) {
-	log.SetOutput(c.Stderr)
-	var copying sync.WaitGroup
-	var closers []func()
-	for file, to := range map[**os.File]io.Writer{&os.Stdout: c.Stdout, &os.Stderr: c.Stderr} {
-		r, w, err := os.Pipe()
-		if err != nil {
-			return nil, err
-		}
-		*file = w
-		ending := &lastOutput{File: r}
-		closers = append(closers, func() { _ = w.Close(); ending.begin() })
-		copying.Go(func() { _, _ = io.Copy(to, struct{ io.Reader }{ending}) })
-	}
-	return func() {
-		for _, end := range closers {
-			end()
-		}
-		copying.Wait()
-	}, nil
-}
-
-// lastOutput reads a pipe that a child process may hold open for ever. After
-// begin, a moment of silence counts as the end.
-type lastOutput struct {
-	*os.File
-	ending atomic.Bool
-}
-
-func (p *lastOutput) begin() {
-	p.ending.Store(true)
-	p.extend()
-}
-
-func (p *lastOutput) extend() { _ = p.SetReadDeadline(time.Now().Add(time.Second)) }
-
-func (p *lastOutput) Read(b []byte) (int, error) {
-	if p.ending.Load() {
-		p.extend()
-	}
-	return p.File.Read(b)
 }

@@ -83,7 +83,8 @@ func TestPluginInAShell(t *testing.T) {
 		`echo kept | { arcaeon probe outcome DONE; cat; }`:                  "kept\n",
 		`arcaeon probe echo "$(printf 'a\377')" 2>/dev/null`:                `["a\xff"] [] false` + "\n",
 		`{ arcaeon probe yes; echo $? >code; } | head -n 1; cat code`:       "y\n141\n",
-		`arcaeon probe orphan; echo $?`:                                     "0\n",
+		`echo x | arcaeon probe read /dev/stdin 2>/dev/null; echo $?`:       "3\n",
+		`arcaeon probe orphan 2>/dev/null; echo $?`:                         "0\n",
 		`mkdir t; TMPDIR=t arcaeon probe yes | head -n 1; rmdir t; echo $?`: "y\n0\n",
 	} {
 		if out, err := command(t, folder, "sh", "-c", script).CombinedOutput(); err != nil || string(out) != want {
@@ -99,10 +100,11 @@ func TestPluginEndsWithItsHost(t *testing.T) {
 		args      []string
 		lastWords string
 	}{
-		"interrupted": {syscall.SIGINT, nil, "cleaned up\n"},
-		"terminated":  {syscall.SIGTERM, nil, "cleaned up\n"},
-		"deaf":        {syscall.SIGINT, []string{"--loud"}, ""},
-		"killed":      {syscall.SIGKILL, []string{"--loud"}, ""},
+		"interrupted":    {syscall.SIGINT, nil, "cleaned up\n"},
+		"terminated":     {syscall.SIGTERM, nil, "cleaned up\n"},
+		"with its group": {syscall.SIGHUP, nil, "cleaned up\n"},
+		"deaf":           {syscall.SIGINT, []string{"--loud"}, ""},
+		"killed":         {syscall.SIGKILL, []string{"--loud"}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if signal.Ignored(c.signal) {
@@ -112,7 +114,10 @@ func TestPluginEndsWithItsHost(t *testing.T) {
 			host.Env = append(host.Env, "TMPDIR="+folder)
 			_, stdout := startPiped(t, host)
 			pid, _ := stdout.ReadString('\n')
-			_ = host.Process.Signal(c.signal)
+			if _ = host.Process.Signal(c.signal); name == "with its group" {
+				n, _ := strconv.Atoi(strings.TrimSpace(pid))
+				_ = syscall.Kill(n, c.signal)
+			}
 			rest, _ := io.ReadAll(stdout)
 			_ = host.Wait()
 			if status := host.ProcessState.Sys().(syscall.WaitStatus); status.Signal() != c.signal || string(rest) != c.lastWords {
@@ -144,7 +149,10 @@ func TestPluginEndsWhenItsLifelineCloses(t *testing.T) {
 	folder := t.TempDir()
 	plugin := command(t, folder, "arcaeon-probe")
 	plugin.Env = append(plugin.Env, "ARCAEON_PLUGIN=started by the host", "TMPDIR="+folder)
-	lifeline, stdout := startPiped(t, plugin)
+	watched, lifeline, _ := os.Pipe()
+	defer watched.Close()
+	plugin.ExtraFiles = []*os.File{watched}
+	_, stdout := startPiped(t, plugin)
 	if handshake, _ := stdout.ReadString('\n'); !strings.Contains(handshake, "|grpc|") {
 		t.Fatalf("got %q", handshake)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"os"
 	"os/exec"
 	"slices"
@@ -63,19 +64,29 @@ func say(c *sdk.Call, format string, args ...any) error {
 	return err
 }
 
+var earlyStdout = os.Stdout
+
 var probeActions = map[string]func(context.Context, *sdk.Call) error{
 	"echo": func(_ context.Context, c *sdk.Call) error {
 		c.Log.Info("echoing", "count", len(c.Args))
 		fmt.Fprintln(c.Stderr, "a hint")
 		return say(c, "%q %q %v", c.Args, c.Flags["to"], c.Has("loud"))
 	},
-	"print": func(context.Context, *sdk.Call) error { _, err := fmt.Println("plain print"); return err },
+	"print": func(context.Context, *sdk.Call) error { _, err := fmt.Fprintln(earlyStdout, "plain print"); return err },
 	"env":   func(_ context.Context, c *sdk.Call) error { return say(c, "[%s]", os.Getenv(c.Args[0])) },
 	"cat":   func(_ context.Context, c *sdk.Call) error { _, err := io.Copy(c.Stdout, c.Stdin); return err },
 	"fail":  func(context.Context, *sdk.Call) error { return errors.New("it \x1b[2Jfailed\nbadly") },
 	"usage": func(context.Context, *sdk.Call) error { return sdk.Usagef("not like that") },
 	"panic": func(context.Context, *sdk.Call) error { panic("a secret") },
 	"exit":  func(context.Context, *sdk.Call) error { os.Exit(0); return nil },
+	"fatal": func(context.Context, *sdk.Call) error { log.Fatal("last words"); return nil },
+	"stray": func(context.Context, *sdk.Call) error { go func() { panic("a secret") }(); select {} },
+	"read":  func(_ context.Context, c *sdk.Call) error { _, err := os.ReadFile(c.Args[0]); return err },
+	"peek": func(_ context.Context, c *sdk.Call) error {
+		_, _ = c.Stdin.Read(make([]byte, 1))
+		_, err := sdk.Forward(c.Args...)
+		return err
+	},
 	"yes": func(_ context.Context, c *sdk.Call) (err error) {
 		for err == nil {
 			err = say(c, "y")
@@ -83,8 +94,8 @@ var probeActions = map[string]func(context.Context, *sdk.Call) error{
 		return err
 	},
 	"orphan": func(context.Context, *sdk.Call) error {
-		child := exec.Command("sleep", "20")
-		child.Stdout = os.NewFile(1, "the handshake's pipe")
+		child := exec.Command("sh", "-c", "while printf . >&2; do sleep 0.01; done")
+		child.Stdout, child.Stderr = os.Stdout, os.Stderr
 		return child.Start()
 	},
 	"wait": func(ctx context.Context, c *sdk.Call) error {

@@ -5,5 +5,6 @@ import (
 	"syscall"
 )
 
-// dieWithParent covers a plugin that hangs before it watches its lifeline.
-func dieWithParent(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }
+// DieWithHost has the system kill cmd if this process dies. It covers a plugin
+// that hangs before it watches its lifeline.
+func DieWithHost(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }

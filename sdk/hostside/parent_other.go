@@ -4,5 +4,5 @@ package hostside
 
 import "os/exec"
 
-// Only Linux can do this; elsewhere the lifeline is all there is.
-func dieWithParent(*exec.Cmd) {}
+// DieWithHost does nothing: only Linux can kill cmd if this process dies.
+func DieWithHost(*exec.Cmd) {}

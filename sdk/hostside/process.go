@@ -8,19 +8,28 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
 )
 
 // A process is go-plugin's runner.Runner. Its own would give the plugin the
-// host's standard input, and would wait for ever if a child of the plugin kept
-// its output open. Here standard input is a pipe that is never written to: when
-// it closes, the plugin knows that the host is gone.
+// host's standard input, drop what the plugin prints to its own descriptors, and
+// wait for ever if a child of the plugin kept those open.
 type process struct {
 	cmd     *exec.Cmd
 	kill    func()
 	sockets string // their folder
 
-	lifeline, stdout, stderr *os.File
+	stdout, stderr, log io.Writer
+	connected           atomic.Bool
+
+	lifeline  *os.File // never written to: when it closes, the host is gone
+	handshake io.ReadCloser
+	relaying  sync.WaitGroup
 
 	exited chan struct{}
 	err    error // from Wait, once exited
@@ -30,7 +39,7 @@ func newProcess(path string, env []string) *process {
 	ctx, kill := context.WithCancel(context.Background())
 	p := &process{cmd: exec.CommandContext(ctx, path), kill: kill, exited: make(chan struct{})}
 	p.cmd.Env = env
-	dieWithParent(p.cmd)
+	DieWithHost(p.cmd)
 	return p
 }
 
@@ -40,24 +49,42 @@ func (p *process) prepare(env []string, sockets string) {
 }
 
 func (p *process) Start(context.Context) error {
-	stdin, lifeline, err1 := os.Pipe()
+	watched, lifeline, err1 := os.Pipe()
 	stdout, stdoutEnd, err2 := os.Pipe()
 	stderr, stderrEnd, err3 := os.Pipe()
-	defer closeAll(stdin, stdoutEnd, stderrEnd)
-	p.lifeline, p.stdout, p.stderr = lifeline, stdout, stderr
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = stdin, stdoutEnd, stderrEnd
-	if err := errors.Join(err1, err2, err3); err != nil {
-		return err
+	defer closeAll(watched, stdoutEnd, stderrEnd)
+	defer wire.GiveLifeline(p.cmd, watched)()
+	p.lifeline, p.cmd.Stdout, p.cmd.Stderr = lifeline, stdoutEnd, stderrEnd
+	err := errors.Join(err1, err2, err3)
+	if err == nil {
+		err = p.cmd.Start()
 	}
-	if err := p.cmd.Start(); err != nil {
+	if err != nil {
+		closeAll(stdout, stderr)
 		return err
 	}
 	go func() {
 		p.err = p.cmd.Wait()
 		close(p.exited)
-		time.AfterFunc(100*time.Millisecond, func() { closeAll(stdout, stderr) })
 	}()
+	handshake, toGoPlugin := io.Pipe()
+	p.handshake = handshake
+	p.relay(stdout, func(from *tailPipe) { relayStdout(from, toGoPlugin, p.stdout) })
+	p.relay(stderr, func(from *tailPipe) { relayStderr(from, &p.connected, p.stderr, p.log) })
 	return nil
+}
+
+func (p *process) relay(file *os.File, carry func(*tailPipe)) {
+	pipe, done := &tailPipe{file: file}, make(chan struct{})
+	p.relaying.Go(func() {
+		defer close(done)
+		defer file.Close()
+		carry(pipe)
+	})
+	go func() {
+		<-p.exited
+		pipe.end(done)
+	}()
 }
 
 func closeAll(files ...*os.File) {
@@ -81,7 +108,8 @@ func (p *process) fate() string {
 // release frees what the process held, once it has ended.
 func (p *process) release() {
 	p.kill()
-	closeAll(p.lifeline, p.stdout, p.stderr)
+	closeAll(p.lifeline)
+	p.relaying.Wait()
 	_ = os.RemoveAll(p.sockets)
 }
 
@@ -103,8 +131,8 @@ func (p *process) ID() string {
 }
 
 func (p *process) Name() string                    { return p.cmd.Path }
-func (p *process) Stdout() io.ReadCloser           { return p.stdout }
-func (p *process) Stderr() io.ReadCloser           { return p.stderr }
+func (p *process) Stdout() io.ReadCloser           { return p.handshake }
+func (p *process) Stderr() io.ReadCloser           { return io.NopCloser(strings.NewReader("")) }
 func (p *process) Diagnose(context.Context) string { return "" }
 
 // PluginToHost refuses an address that is not on this machine.

@@ -10,7 +10,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
 )
 
-// Run runs one of the plugin's verbs on the arguments, flags and streams of c.
+// Run runs one of the plugin's verbs on the arguments, flags and Stdin of c.
 // When ctx is done the verb is interrupted and, after [Grace], killed.
 //
 // If the verb reads standard input, a Read of c.Stdin may outlast Run.
@@ -36,17 +36,20 @@ func (s *Session) Run(ctx context.Context, verb string, c *sdk.Call) (sdk.Outcom
 		out, err = stream.Recv()
 		switch kind := out.GetKind().(type) {
 		case *wire.Output_Stdout:
-			if _, err := c.Stdout.Write(kind.Stdout); err != nil {
+			if _, err := s.process.stdout.Write(kind.Stdout); err != nil {
 				return sdk.CouldNotLook, err
 			}
 		case *wire.Output_Stderr:
-			_, _ = c.Stderr.Write(kind.Stderr)
+			_, _ = s.process.stderr.Write(kind.Stderr)
 		case *wire.Output_WantStdin:
 			if !reading {
 				reading = true
 				go sendStdin(stream, c.Stdin)
 			}
 		case *wire.Output_Result:
+			if reading && kind.Result.GetFailure().GetKind() == wire.Failure_FORWARD {
+				return sdk.CouldNotLook, s.failure("forwarded after reading standard input, which would lose that input")
+			}
 			return sdk.Outcome(kind.Result.GetOutcome()), kind.Result.GetFailure().Err()
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -24,16 +25,16 @@ import (
 )
 
 // Grace is how long a plugin has to stop before it is killed.
-const Grace = 2 * time.Second
+const Grace = wire.Grace
 
 // A Config says how to start a plugin.
 type Config struct {
-	Name    string
-	Path    string   // of its executable, whose hash the caller has checked
-	Env     []string // all that it gets
-	Host    sdk.Host
-	Log     io.Writer     // gets nothing unless ARCAEON_LOG is set
-	Timeout time.Duration // for it to answer
+	Name           string
+	Path           string   // of its executable, whose hash the caller has checked
+	Env            []string // all that it gets
+	Host           sdk.Host
+	Stdout, Stderr io.Writer     // the latter also gets the log, if ARCAEON_LOG is set
+	Timeout        time.Duration // for it to answer
 }
 
 // A Session is a running plugin.
@@ -42,21 +43,22 @@ type Session struct {
 	client  *plugin.Client
 	process *process
 	plugin  wire.PluginClient
+	serving sync.RWMutex // read-locked by each callback that is running
 }
 
 // Start starts a plugin. Its errors, and those of a Session whose plugin fails,
 // are one line for the user.
 func Start(ctx context.Context, config Config) (*Session, error) {
-	log := hclog.New(&hclog.LoggerOptions{Name: config.Name, Level: wire.LogLevel(), Output: config.Log})
 	s := &Session{name: config.Name, process: newProcess(config.Path, config.Env)}
+	s.process.stdout, s.process.stderr = outlet{new(sync.Mutex), config.Stdout}, outlet{new(sync.Mutex), config.Stderr}
+	log := hclog.New(&hclog.LoggerOptions{Name: config.Name, Level: wire.LogLevel(), Output: s.process.stderr})
+	s.process.log = log.StandardWriter(&hclog.StandardLoggerOptions{})
 	s.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		VersionedPlugins: wire.Set(nil),
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		GRPCDialOptions:  wire.DialOptions(),
 		Logger:           log,
-		SyncStdout:       log.StandardWriter(&hclog.StandardLoggerOptions{}),
-		SyncStderr:       log.StandardWriter(&hclog.StandardLoggerOptions{}),
 		SkipHostEnv:      true,
 		// With a RunnerFunc, go-plugin puts the sockets in a folder of mode 0700.
 		// On Windows it uses TCP, which anyone could connect to.
@@ -74,6 +76,8 @@ func Start(ctx context.Context, config Config) (*Session, error) {
 	keep := context.AfterFunc(starting, s.process.kill)
 	err := s.connect(starting, config.Host)
 	if keep() && err == nil {
+		// Both connections are up, so not even a kill need leave the sockets behind.
+		_ = os.RemoveAll(s.process.sockets)
 		return s, nil
 	}
 	log.Error("start failed", "error", err)
@@ -104,13 +108,21 @@ func (s *Session) connect(ctx context.Context, host sdk.Host) error {
 	link := dispensed.(wire.Link)
 	id := link.Broker.NextId()
 	go link.Broker.AcceptAndServe(id, func(opts []grpc.ServerOption) *grpc.Server {
-		server := wire.NewServer(opts)
+		server := wire.NewServer(append(opts, grpc.UnaryInterceptor(s.track)))
 		wire.RegisterHostServer(server, callbacks{host: host})
 		return server
 	})
 	s.plugin = link.Plugin
+	s.process.connected.Store(true)
 	_, err = s.plugin.Connect(ctx, &wire.ConnectRequest{BrokerId: id})
 	return err
+}
+
+// track lets Close wait for a callback, which may be running another plugin.
+func (s *Session) track(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (any, error) {
+	s.serving.RLock()
+	defer s.serving.RUnlock()
+	return handle(ctx, request)
 }
 
 func (s *Session) startFailure(err error, timedOut bool, limit time.Duration) error {
@@ -121,6 +133,8 @@ func (s *Session) startFailure(err error, timedOut bool, limit time.Duration) er
 		return fmt.Errorf("the plugin %s cannot be started: %w", s.name, err)
 	case err != nil && strings.Contains(err.Error(), "API version"): // go-plugin has no type for it
 		return fmt.Errorf("the plugin %s does not speak protocol %d; add a version built for this arcaeon", s.name, wire.Protocol)
+	case err != nil && strings.Contains(err.Error(), "Unrecognized") && !strings.Contains(err.Error(), "Failed to read"):
+		return s.failure("failed to start: it printed to stdout before sdk.Serve")
 	}
 	return s.failure("failed to start" + s.process.fate())
 }
@@ -143,7 +157,10 @@ func (s *Session) Ask(ctx context.Context, service string, request []byte) ([]by
 	if err != nil {
 		return nil, s.lost(ctx)
 	}
-	return answer.Reply, answer.Failure.Err()
+	if answer.Failure != nil { // as plain text: it is not the asking verb's usage error
+		return nil, fmt.Errorf("the service %s failed: %s", service, answer.Failure.Message)
+	}
+	return answer.Reply, nil
 }
 
 // Close stops the plugin, and returns when it is gone.
@@ -151,4 +168,16 @@ func (s *Session) Close() {
 	defer time.AfterFunc(Grace, s.process.kill).Stop()
 	s.client.Kill()
 	s.process.release()
+
+	// Callbacks were cancelled with the connection, but a built-in verb runs on.
+	idle := make(chan struct{})
+	go func() {
+		s.serving.Lock()
+		defer s.serving.Unlock()
+		close(idle)
+	}()
+	select {
+	case <-idle:
+	case <-time.After(Grace + time.Second):
+	}
 }

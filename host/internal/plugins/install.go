@@ -2,6 +2,7 @@ package plugins
 
 import (
 	"cmp"
+	"debug/buildinfo"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -135,6 +136,9 @@ func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 	if placed.SHA256 != p.SHA256 {
 		return nil, verb.BadInput(errHash)
 	}
+	if err := checkPlatform(staged); err != nil {
+		return nil, err
+	}
 	manifest, err := json.MarshalIndent(placed.Manifest, "", " ")
 	if err != nil {
 		return nil, err
@@ -162,6 +166,22 @@ func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 		}
 	}
 	return placed, nil
+}
+
+// checkPlatform keeps a build for another system from replacing one that works.
+// Only Linux is strict about the processor; the others can emulate.
+func checkPlatform(executable string) error {
+	info, err := buildinfo.ReadFile(executable)
+	if err != nil {
+		return nil //nolint:nilerr // it is not Go, so there is no telling
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "GOOS" && setting.Value != runtime.GOOS ||
+			setting.Key == "GOARCH" && setting.Value != runtime.GOARCH && runtime.GOOS == "linux" {
+			return refusef("it was built for %s, and this is %s/%s", setting.Value, runtime.GOOS, runtime.GOARCH)
+		}
+	}
+	return nil
 }
 
 func executableName(name string) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/sdk"
+	"github.com/arcaeon-go/arcaeon/sdk/hostside"
 )
 
 // An obtainer fetches, unpacks or builds a plugin, in the scratch folder.
@@ -83,7 +84,11 @@ func (in *Installer) fromFile(path, name string) (*Plugin, error) {
 	}
 	unpack := unpackerFor(name)
 	if unpack == nil {
-		return describe(path)
+		p, err := describe(path)
+		if err != nil {
+			err = fmt.Errorf("its name is not that of an archive (.tar.gz, .tgz, .tar, .zip), and %w", err)
+		}
+		return p, err
 	}
 	folder := filepath.Join(in.work, "unpacked")
 	if err := extract(unpack, path, folder); err != nil {
@@ -116,6 +121,7 @@ func (in *Installer) tool(folder, name string, args ...string) error {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, in.Stderr, in.Stderr
 	cmd.Env = append(environment(nil), "GOWORK=off")
+	hostside.DieWithHost(cmd)
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrNotFound) {
 		return fmt.Errorf("this source needs %s, which is not on PATH; install it, or add a prebuilt archive", name)
@@ -136,11 +142,12 @@ func describe(path string) (*Plugin, error) {
 	cmd := exec.CommandContext(ctx, path, "--manifest")
 	var stdout, stderr firstBytes
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(nil), &stdout, &stderr, time.Second
+	hostside.DieWithHost(cmd)
 	if err := cmd.Run(); ctx.Err() != nil {
 		return nil, fmt.Errorf("it did not print its manifest within %v", startLimit)
 	} else if err != nil {
 		said, _, _ := bytes.Cut(stderr, []byte("\n"))
-		return nil, refusef("it is no archive (.tar.gz, .tgz, .tar, .zip), and does not run as a plugin: %w %.200s", err, said)
+		return nil, refusef("it does not run as a plugin (%w) %.200s", err, said)
 	}
 	p := &Plugin{Folder: filepath.Dir(path)}
 	p.Manifest, p.Err = decode(bytes.NewReader(stdout))

@@ -46,11 +46,11 @@ func (p *Plugin) Check() error {
 
 // Start checks the plugin and starts it. Its log goes to stderr if ARCAEON_LOG
 // asks for that.
-func (p *Plugin) Start(ctx context.Context, host sdk.Host, stderr io.Writer) (*hostside.Session, error) {
+func (p *Plugin) Start(ctx context.Context, host sdk.Host, stdout, stderr io.Writer) (*hostside.Session, error) {
 	if err := p.Check(); err != nil {
 		return nil, err
 	}
 	return hostside.Start(ctx, hostside.Config{
-		Name: p.Name, Path: p.Path(), Env: environment(p.Secrets), Host: host, Log: stderr, Timeout: startLimit,
+		Name: p.Name, Path: p.Path(), Env: environment(p.Secrets), Host: host, Stdout: stdout, Stderr: stderr, Timeout: startLimit,
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -33,6 +34,9 @@ func LogLevel() hclog.Level {
 // Name is the one entry of the plugin set.
 const Name = "arcaeon"
 
+// Grace is how long a plugin has to stop once it is asked to.
+const Grace = 2 * time.Second
+
 // MaxChunk is the most of a standard stream that one message carries.
 const MaxChunk = 256 << 10
 
@@ -54,6 +58,7 @@ func DialOptions() []grpc.DialOption {
 	return []grpc.DialOption{
 		grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window),
 		grpc.WithReadBufferSize(buffer), grpc.WithWriteBufferSize(buffer),
+		grpc.WithIdleTimeout(0), // the sockets are unlinked, so there is no reconnecting
 	}
 }
 
