@@ -1,0 +1,52 @@
+// The mcp plugin serves Arcaeon's tools to an agent, over the Model Context
+// Protocol on standard input and output.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/arcaeon-go/arcaeon/sdk"
+)
+
+const version = "0.11.0"
+
+var plugin = sdk.Plugin{
+	Name: "mcp", Version: version, Summary: "the MCP server",
+	Secrets: []string{keyVariable}, // arcaeon_status says whether it is set
+	Verbs: []sdk.Verb{{
+		Name: "mcp", Summary: "serve the ledger to an agent over MCP",
+		Usage: []string{"[--log PATH] [--ns-dir DIR]", "--tools"},
+		Help: "Speaks MCP on standard input and output until the input ends. Each tool call\n" +
+			"is noted, by digest, in a call record beside the ledger.",
+		Flags: []sdk.Flag{
+			{Name: "log", Value: "PATH", Usage: "the main ledger (default: $ARCAEON_LEDGER_LOG, or agent.log.jsonl)"},
+			{Name: "ns-dir", Value: "DIR", Usage: "the folder of namespaced ledgers (default: $ARCAEON_LEDGER_NS_DIR, or ledgers beside the main one)"},
+			{Name: "tools", Usage: "list the tools, and start nothing"},
+		},
+		Examples: []string{"claude mcp add arcaeon -- arcaeon mcp --log /var/log/agent/agent.jsonl"},
+		Words:    []string{},
+		Run:      run,
+	}},
+}
+
+func main() { sdk.Serve(plugin) }
+
+func run(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
+	switch {
+	case len(c.Args) > 0:
+		return sdk.CouldNotLook, sdk.Usagef("it takes only flags")
+	case slices.Contains(c.Flags["log"], "") || slices.Contains(c.Flags["ns-dir"], ""):
+		return sdk.CouldNotLook, sdk.Usagef("--log and --ns-dir must not be empty")
+	case c.Has("tools"):
+		out := json.NewEncoder(c.Stdout)
+		out.SetIndent("", "  ")
+		return sdk.Done, out.Encode(map[string][]string{"free": toolNames(), "paid": {}})
+	}
+	s, err := newServer(c)
+	if err != nil {
+		return sdk.CouldNotLook, err
+	}
+	return sdk.Done, s.serve(ctx, c.Stdin, c.Stdout)
+}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+)
+
+// A tool takes its arguments as they were spelled. The SDK's typed tools pass
+// them through float64, which turns 1.0 into 1 and rounds long integers.
+type tool struct {
+	name, description string
+	readOnly          bool
+	parameters        []parameter
+
+	output func() (*jsonschema.Schema, error)
+	run    func(s *server, args canon.Value) (any, error)
+}
+
+// returning completes a tool with its action, whose result type gives the schema.
+func returning[Result any](t tool, run func(*server, canon.Value) (Result, error)) tool {
+	t.output = func() (*jsonschema.Schema, error) { return jsonschema.For[Result](nil) }
+	t.run = func(s *server, args canon.Value) (any, error) { return run(s, args) }
+	return t
+}
+
+// A parameter is required unless it is a boolean, which is false by default.
+// An array holds strings.
+type parameter struct {
+	name        string
+	kind        canon.Kind
+	description string
+}
+
+var schemaTypes = map[canon.Kind]string{canon.Bool: "boolean", canon.String: "string", canon.Array: "array", canon.Object: "object"}
+
+func (t tool) describe() (*mcp.Tool, error) {
+	input := &jsonschema.Schema{
+		Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
+	for _, p := range t.parameters {
+		property := &jsonschema.Schema{Type: schemaTypes[p.kind], Description: p.description}
+		if input.Properties[p.name] = property; p.kind == canon.Bool {
+			property.Default = json.RawMessage("false")
+		} else {
+			input.Required = append(input.Required, p.name)
+		}
+		if p.kind == canon.Array {
+			property.Items = &jsonschema.Schema{Type: "string"}
+		}
+	}
+	output, err := t.output()
+	return &mcp.Tool{
+		Name: t.name, Description: t.description, InputSchema: input, OutputSchema: output,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, IdempotentHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+	}, err
+}
+
+// withDefaults returns the text of a call's arguments, with those that were left
+// out filled in. A zero tool fills in nothing.
+func (t tool) withDefaults(given []byte) []byte {
+	if given = bytes.TrimSpace(given); len(given) == 0 || string(given) == "null" {
+		given = []byte("{}")
+	}
+	for _, p := range t.parameters {
+		if p.kind != canon.Bool {
+			continue
+		}
+		if doc, err := canon.Parse(given); err == nil && doc.Root().Kind() == canon.Object && doc.Root().Get(p.name).Kind() == canon.Absent {
+			given = fmt.Appendf(nil, `{%q:false%s%s`, p.name, ","[:min(doc.Root().Len(), 1)], given[1:])
+		}
+	}
+	return given
+}
+
+// check holds arguments against the parameters. A misspelled one is refused,
+// since "strcit" must not pass for a strict check.
+func (t tool) check(args canon.Value) error {
+	if args.Kind() != canon.Object {
+		return errors.New("the arguments must be an object")
+	}
+	for _, p := range t.parameters {
+		value := args.Get(p.name)
+		if value.Kind() != p.kind {
+			return fmt.Errorf("%s must be given, as a JSON %s", p.name, schemaTypes[p.kind])
+		}
+		if slices.ContainsFunc(slices.Collect(value.Items()), func(item canon.Value) bool { return item.Kind() != canon.String }) {
+			return fmt.Errorf("%s must hold only strings", p.name)
+		}
+	}
+	if args.Len() > len(t.parameters) {
+		return errors.New("an argument is repeated, or is not in the tool's schema")
+	}
+	return nil
+}
+
+func (t tool) handler(s *server) mcp.ToolHandler {
+	return func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		text, err := t.call(s, request.Params.Arguments)
+		result := new(mcp.CallToolResult)
+		if err != nil {
+			result.SetError(err)
+		} else {
+			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: string(text)}}, json.RawMessage(text)
+		}
+		return result, nil
+	}
+}
+
+func (t tool) call(s *server, given []byte) ([]byte, error) {
+	doc, err := canon.Parse(t.withDefaults(given))
+	if err != nil {
+		return nil, fmt.Errorf("the arguments are %w", err)
+	}
+	if err := t.check(doc.Root()); err != nil {
+		return nil, err
+	}
+	result, err := t.run(s, doc.Root())
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(result)
+}
