@@ -36,8 +36,7 @@ func pluginCases() []benchCase {
 		{
 			work: "plugin verb, mcp --tools", baseline: "version --short", unit: seconds, goal: withinSeconds(0.030), pace: brief, builds: true,
 			setUp: func(b *bench) (ours, baseline sampler) {
-				home := b.temp("catalogue-home")
-				b.manage(home, "add", "mcp")
+				home := b.catalogueHome()
 				return b.time(b.arcaeon(prints("ledger_append"), "mcp", "--tools").in(home)), b.time(b.arcaeon(printsLines(1), "version", "--short"))
 			},
 		},

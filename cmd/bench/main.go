@@ -29,7 +29,7 @@ type options struct {
 }
 
 func allCases(opts options) []benchCase {
-	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(), pluginCases())
+	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(), pluginCases(), mcpCases())
 }
 
 func main() {
