@@ -98,7 +98,7 @@ const (
 	spelling    difference = 1 << iota // of a value: spaces, escapes or digits
 	keySpelling                        // of a member's key and colon
 	keyOrder
-	omitted // set only while Form.Append leaves the member out
+	omitted // a Form leaves the member out
 )
 
 // padding is the least number of zeros after the text. A zero fits no JSON

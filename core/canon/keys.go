@@ -201,6 +201,29 @@ func (d *Doc) findDuplicate(sorted []uint32) {
 	}
 }
 
+// DropRepeats makes a [Form] write only the last member of each repeated key,
+// which is the one that most JSON readers keep.
+func (d *Doc) DropRepeats() {
+	if d.flaws&DuplicateKey == 0 {
+		return
+	}
+	for i := range d.nodes {
+		n := &d.nodes[i]
+		if c := d.src[n.start]; c == '[' || c == '{' {
+			n.differs |= spelling // so that none is copied whole
+		}
+		if d.src[n.start] != '{' {
+			continue
+		}
+		members := d.sorted(uint32(i))
+		for j := 1; j < len(members); j++ {
+			if d.compareKeys(members[j-1], members[j]) == 0 {
+				d.nodes[members[j-1]].differs |= omitted
+			}
+		}
+	}
+}
+
 // sorted returns the members of an object in key order.
 func (d *Doc) sorted(object uint32) []uint32 {
 	at := d.nodes[object].order

@@ -173,26 +173,3 @@ func (d *Doc) nextItem(i int, closer byte) (next int, more bool, differs differe
 	}
 	return failAt(at), false, 0
 }
-
-// tooDeep counts the brackets outside strings. It works on text that is not
-// JSON, so that the depth limit is reported ahead of any syntax error.
-func tooDeep(text []byte) bool {
-	depth, quoted := 0, false
-	for i := 0; len(text)-i+depth > MaxDepth && i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '{' || c == '[':
-			if depth++; depth > MaxDepth {
-				return true
-			}
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return false
-}

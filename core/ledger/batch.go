@@ -16,9 +16,10 @@ const lineEnd = "\"}\n"
 // A batch is rows made ready to write. All that is left to do under the lock
 // is to hash each body and fill in its chain.
 type batch struct {
-	lines  []byte
-	bodies []byte // each after a gap, for the chain before it
-	ends   []batchEnd
+	lines    []byte
+	bodies   []byte // each after a gap, for the chain before it
+	ends     []batchEnd
+	deferred bool // its sync may come later
 
 	doc   canon.Doc
 	stamp []byte // the "ts" member, made once for the batch
@@ -31,6 +32,7 @@ var batchPool = sync.Pool{New: func() any { return new(batch) }}
 func newBatch() *batch {
 	b := batchPool.Get().(*batch)
 	b.lines, b.bodies, b.ends, b.stamp = b.lines[:0], b.bodies[:0], b.ends[:0], b.stamp[:0]
+	b.deferred = false
 	return b
 }
 

@@ -15,6 +15,9 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
+// RecoveryOp is the "op" of the row that records a torn tail's removal.
+const RecoveryOp = "torn_tail_recovered"
+
 // A tail is what a writer must know about the end of a ledger.
 type tail struct {
 	file         fs.FileInfo // the state of the file for which this holds
@@ -92,7 +95,7 @@ func (t *tail) cutTorn(file *disk.Locked) (*batch, error) {
 		Bytes   int    `json:"bytes"`
 		SHA256  string `json:"sha256"`
 		SavedAs string `json:"saved_as"`
-	}{"torn_tail_recovered", len(t.torn), digest, filepath.Base(t.savedAs)})
+	}{RecoveryOp, len(t.torn), digest, filepath.Base(t.savedAs)})
 	if err == nil {
 		err = recovery.add(row)
 	}

@@ -42,6 +42,8 @@ type Writer struct {
 	path string
 	end  tail // as the last write left it; used only by the goroutine that writes
 
+	unsynced disk.Unsynced
+
 	mu      sync.Mutex
 	waiting *group // the next to be written
 	writing *group
@@ -80,24 +82,46 @@ func (w *Writer) AppendJSON(row []byte) (chain string, err error) {
 // AppendAll appends JSON objects next to each other, with one sync, and returns
 // their chains. If one is refused, none is written.
 func (w *Writer) AppendAll(rows [][]byte) (chains []string, err error) {
-	b := newBatch()
+	b, err := batchOf(rows)
 	defer b.release()
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	if err := w.commit(b); err != nil {
+		return nil, err
+	}
+	return b.appendChains(make([]string, 0, len(rows))), nil
+}
+
+// Post is [Writer.AppendAll] without the sync, for rows that nobody waits on.
+// They survive this process at once, but a power cut only after the next append
+// or [Writer.Sync], one of which must follow. So it returns no chains.
+func (w *Writer) Post(rows [][]byte) error {
+	b, err := batchOf(rows)
+	defer b.release()
+	if err != nil || len(rows) == 0 {
+		return err
+	}
+	b.deferred = true
+	return w.commit(b)
+}
+
+// Sync makes posted rows durable, even if the ledger was renamed since. If it
+// fails, they stay: others may have chained on from them.
+func (w *Writer) Sync() error { return w.unsynced.Sync() }
+
+func batchOf(rows [][]byte) (*batch, error) {
+	b := newBatch()
 	for i, row := range rows {
 		if err := b.add(row); err != nil {
 			refused := &RowError{Err: err}
 			if len(rows) > 1 {
 				refused.Line = int64(i + 1)
 			}
-			return nil, refused
+			return b, refused
 		}
 	}
-	if len(rows) == 0 {
-		return nil, nil
-	}
-	if err := w.commit(b); err != nil {
-		return nil, err
-	}
-	return b.appendChains(make([]string, 0, len(rows))), nil
+	return b, nil
 }
 
 // commit returns when batches are durable. The first caller to join a group
@@ -159,18 +183,18 @@ func (w *Writer) write(batches []*batch) error {
 	if end.unterminated {
 		parts = append(parts, []byte("\n"))
 	}
-	prev := end.prev
+	prev, deferred := end.prev, true
 	for _, b := range batches {
 		prev = b.chainFrom(prev)
-		parts = append(parts, b.lines)
+		parts, deferred = append(parts, b.lines), deferred && b.deferred
 	}
-	if err := file.Append(parts...); err != nil {
+	if err := w.unsynced.Append(file, deferred, parts...); err != nil {
 		end.restoreTorn(file)
 		return err
 	}
 
 	warnings = end.warnings(w.path)
-	if info, err := file.Stat(); err == nil {
+	if info, err := file.Stat(); err == nil { // else the next write reads the tail
 		w.end = tail{file: info, prev: append([]byte(nil), prev...)}
 	}
 	return nil

@@ -28,6 +28,7 @@ type Locked struct {
 	file   *os.File
 	size   int64
 	unlock func()
+	kept   bool // an Unsynced has taken the file over
 }
 
 // Lock locks the file at path and opens it, creating it and its folders if
@@ -64,9 +65,11 @@ func Lock(path string) (*Locked, error) {
 }
 
 // Close closes the file and releases the lock. All that was written is synced
-// by then, so a failure to close cannot lose it.
+// by then or by an Unsynced, so a failure to close cannot lose it.
 func (l *Locked) Close() {
-	_ = l.file.Close()
+	if !l.kept {
+		_ = l.file.Close()
+	}
 	l.unlock()
 }
 
@@ -78,7 +81,9 @@ func (l *Locked) Stat() (fs.FileInfo, error) { return l.file.Stat() }
 
 // Append adds parts and syncs them. If anything fails, the file is cut back to
 // where it was.
-func (l *Locked) Append(parts ...[]byte) error {
+func (l *Locked) Append(parts ...[]byte) error { return l.append(true, parts) }
+
+func (l *Locked) append(sync bool, parts [][]byte) error {
 	// The folder is synced before the first byte and not after it: then any
 	// file with content has a durable name, even if its creator was killed.
 	if l.size == 0 {
@@ -87,7 +92,7 @@ func (l *Locked) Append(parts ...[]byte) error {
 		}
 	}
 	size, err := l.write(parts)
-	if err == nil {
+	if err == nil && sync {
 		err = l.file.Sync()
 	}
 	if err == nil {

@@ -34,6 +34,18 @@ func resolve(path string) string {
 	return path
 }
 
+// SamePath reports whether two paths lead to one file, which need not exist yet.
+func SamePath(a, b string) bool {
+	a, b = resolve(a), resolve(b)
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil || errB == nil {
+		return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	}
+	a, b = filepath.Clean(a), filepath.Clean(b)
+	return a == b || filepath.Base(a) == filepath.Base(b) && SamePath(filepath.Dir(a), filepath.Dir(b))
+}
+
 func lockPath(resolved string) string { return resolved + ".lock" }
 
 // lockExclusive creates the lock file if need be, and locks it.
