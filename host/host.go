@@ -42,7 +42,7 @@ type host struct {
 
 func newHost(table []verb.Verb, stdin io.Reader, stdout, stderr io.Writer) *host {
 	h := &host{stdout: &output{Writer: stdout}, ctx: context.Background()}
-	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Stderr: stderr, Reserved: h.reserved}
+	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Relay: stdout, Stderr: stderr, Reserved: h.reserved}
 	h.builtIn = append(table, h.completionVerb(), h.helpVerb())
 	return h
 }
@@ -105,8 +105,8 @@ func (h *host) dispatch(args []string) int {
 		return verdict.ExitUsage
 	}
 	h.env.Name = name
-	if !v.RawArgs && asksVersion(rest) {
-		fmt.Fprintf(h.stdout, "arcaeon %s %s\n", name, cmp.Or(v.Version, verb.Version))
+	if h.asksVersion(v, rest) {
+		fmt.Fprintln(h.stdout, cmp.Or(v.VersionLine, "arcaeon "+name+" "+verb.Version))
 		return verdict.ExitOK
 	}
 	return h.execute(h.root(v), append([]string{name}, rest...))
@@ -122,7 +122,15 @@ func (h *host) fallBack() int {
 	return h.dispatch([]string{"mcp"})
 }
 
-func asksVersion(args []string) bool {
+func (h *host) asksVersion(v verb.Verb, args []string) bool {
+	if v.RawArgs {
+		return false
+	}
+	if v.Wraps && slices.Contains(args, "--version") { // it may be the other program's
+		flags := h.command(v).Flags()
+		asked := flags.Bool("version", false, "")
+		return flags.Parse(args) == nil && *asked
+	}
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
@@ -150,6 +158,7 @@ func (h *host) command(v verb.Verb) *cobra.Command {
 	command := &cobra.Command{Use: v.Name, Short: v.Summary, DisableFlagParsing: v.RawArgs}
 	flags := command.Flags()
 	flags.SortFlags = false
+	flags.SetInterspersed(!v.Wraps)
 	run := v.Setup(flags)
 	legacy := flags.Bool("legacy-exit", false, "use the exit codes of the old packages")
 	flags.BoolP("help", "h", false, "show this help")

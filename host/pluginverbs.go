@@ -24,7 +24,7 @@ var firstParty = []struct{ verb, plugin, summary string }{
 // keptFree are verbs of the Python release and of its successors here. A plugin
 // that took one would be shadowed by an upgrade.
 var keptFree = []string{
-	"receipt", "once", "proxy", "deal", "reconcile", "audit", "vet", "badge", "seal", "baseline", "compact",
+	"receipt", "once", "deal", "reconcile", "audit", "vet", "badge", "seal", "baseline", "compact",
 	"distill", "dedup", "meter", "stamp", "credits", "buy", "hook", "connect", "continuity",
 }
 
@@ -95,7 +95,7 @@ func (h *host) pluginVerb(p *plugins.Plugin, v sdk.Verb) verb.Verb {
 	}
 	return verb.Verb{
 		Name: v.Name, Family: verb.Plugins, Summary: v.Summary, Usage: usage, Help: cmp.Or(v.Help, v.Summary),
-		Examples: v.Examples, Complete: verb.Words(v.Words), RawArgs: v.RawArgs, Version: p.Version,
+		Examples: v.Examples, Complete: verb.Words(v.Words), RawArgs: v.RawArgs, VersionLine: "arcaeon " + v.Name + " " + p.Version,
 		Setup: func(flags *pflag.FlagSet) verb.Run {
 			given := hostside.BindFlags(flags, v.Flags)
 			return func(env *verb.Env, args []string) (verb.Outcome, error) {

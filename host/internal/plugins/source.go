@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/verdict"
+	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 	"github.com/arcaeon-go/arcaeon/sdk"
 	"github.com/arcaeon-go/arcaeon/sdk/hostside"
 )
@@ -120,7 +121,7 @@ func (in *Installer) fromFolder(folder string) (*Plugin, error) {
 func (in *Installer) tool(folder, name string, args ...string) error {
 	cmd := exec.Command(name, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, in.Stderr, in.Stderr
-	cmd.Env = append(environment(nil), "GOWORK=off")
+	cmd.Env = append(verb.Environ(), "GOWORK=off")
 	hostside.DieWithHost(cmd)
 	err := cmd.Run()
 	if errors.Is(err, exec.ErrNotFound) {
@@ -141,7 +142,7 @@ func describe(path string) (*Plugin, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, "--manifest")
 	var stdout, stderr firstBytes
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = environment(nil), &stdout, &stderr, time.Second
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = verb.Environ(), &stdout, &stderr, time.Second
 	hostside.DieWithHost(cmd)
 	if err := cmd.Run(); ctx.Err() != nil {
 		return nil, fmt.Errorf("it did not print its manifest within %v", startLimit)

@@ -4,29 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
+	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 	"github.com/arcaeon-go/arcaeon/sdk"
 	"github.com/arcaeon-go/arcaeon/sdk/hostside"
 )
 
 // startLimit allows for a virus scanner's first look at a new executable.
 const startLimit = 10 * time.Second
-
-// secrets are the variables that only a plugin that names them gets.
-var secrets = []string{"ARCAEON_KEY", "ARCAEON_WITNESS_KEY", "MCP_VET_RECEIPT_KEY"}
-
-// environment returns this process's, less the secrets that are not wanted.
-func environment(wanted []string) []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		name = strings.ToUpper(name) // Windows ignores case
-		return slices.Contains(secrets, name) && !slices.Contains(wanted, name)
-	})
-}
 
 // Check reports whether the plugin is usable, and is still what was installed.
 func (p *Plugin) Check() error {
@@ -51,6 +37,6 @@ func (p *Plugin) Start(ctx context.Context, host sdk.Host, stdout, stderr io.Wri
 		return nil, err
 	}
 	return hostside.Start(ctx, hostside.Config{
-		Name: p.Name, Path: p.Path(), Env: environment(p.Secrets), Host: host, Stdout: stdout, Stderr: stderr, Timeout: startLimit,
+		Name: p.Name, Path: p.Path(), Env: verb.Environ(p.Secrets...), Host: host, Stdout: stdout, Stderr: stderr, Timeout: startLimit,
 	})
 }

@@ -17,6 +17,9 @@ type Env struct {
 	Stdin  io.Reader
 	Stdout io.Writer // results only
 	Stderr io.Writer
+	// Relay is stdout for another program's bytes. Unlike with Stdout, a failed
+	// write does not change the exit code.
+	Relay io.Writer
 
 	// Reserved reports whether a plugin may not have a verb.
 	Reserved func(plugin, verb string) bool

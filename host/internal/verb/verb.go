@@ -37,8 +37,12 @@ type Verb struct {
 	// RawArgs passes flags on as arguments, --help and --version included.
 	RawArgs bool
 
-	Version string // of its plugin
-	Absent  bool   // it stands in for the verb of a plugin that is not installed
+	// Wraps makes the first argument that is no flag start another program's
+	// command line, whose flags are its own.
+	Wraps bool
+
+	VersionLine string // what --version prints, if not the usual
+	Absent      bool   // it stands in for the verb of a plugin that is not installed
 
 	// Setup declares the verb's flags, and returns what runs once they are parsed.
 	Setup func(flags *pflag.FlagSet) Run

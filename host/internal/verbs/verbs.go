@@ -15,7 +15,7 @@ import (
 
 // All returns the built-in verbs, in the order of help.
 func All() []verb.Verb {
-	return []verb.Verb{logVerb, verifyVerb, showVerb, pinVerb, declareVerb, pluginVerb, selftestVerb, versionVerb, demoVerb}
+	return []verb.Verb{logVerb, verifyVerb, showVerb, proxyVerb, pinVerb, declareVerb, pluginVerb, selftestVerb, versionVerb, demoVerb}
 }
 
 // stdinPath stands for standard input where a path or a row is expected.
