@@ -104,10 +104,21 @@ func (r *Row) Value(key string, v canon.Value) *Row {
 	case holds(v, canon.NonFinite|canon.LossyNumber):
 		r.Text(key, string(v.Raw()))
 		r.repair = "unwritable_number_quoted:ValueError"
+	case holds(v, canon.LoneSurrogate) && collides(v):
+		r.Text(key, string(v.Raw()))
+		r.repair = repairedText
 	default:
 		r.text = canon.Form{KeepOrder: true}.Append(r.key(key), v)
 	}
 	return r
+}
+
+const repairedText = "unencodable_text_escaped:UnicodeEncodeError"
+
+// collides reports whether spelling out v's surrogates would make two keys one.
+func collides(v canon.Value) bool {
+	doc, err := canon.Parse(spellOut(compact.Append(nil, v)))
+	return err != nil || doc.Flaws()&canon.DuplicateKey != 0
 }
 
 // Join adds the members of other.
@@ -125,7 +136,7 @@ func (s Source) JSON(event string, seq int64, members *Row) []byte {
 	row.Text("evt", event).Text("seam", s.Seam).Text("seam_impl", s.Impl).Text("session", s.Session).Int("seq", seq)
 	row.Text("server", s.Server).Join(members)
 	if !utf8.Valid(row.text) {
-		row.text, row.repair = spellOut(row.text), "unencodable_text_escaped:UnicodeEncodeError"
+		row.text, row.repair = spellOut(row.text), repairedText
 	}
 	return row.Text("record_repair", row.repair).object()
 }
