@@ -33,6 +33,8 @@ type host struct {
 	env     verb.Env
 	stdout  *output
 	exit    int
+	// failsWithOne is that of the running verb, until it gives an exit code itself.
+	failsWithOne bool
 
 	// A plugin can have another command line run, in a host of its own.
 	ctx         context.Context
@@ -71,6 +73,11 @@ func guarded(run func() error) (err error) {
 }
 
 func (h *host) main(args []string) (exit int) {
+	defer func() {
+		if h.failsWithOne && exit != verdict.ExitOK {
+			exit = 1
+		}
+	}()
 	if err := guarded(func() error { exit = h.dispatch(args); return nil }); err != nil {
 		h.env.Notef("%v", err)
 		return verdict.ExitCouldNotLook
@@ -104,7 +111,7 @@ func (h *host) dispatch(args []string) int {
 		h.printVerbs(h.env.Stderr)
 		return verdict.ExitUsage
 	}
-	h.env.Name = name
+	h.env.Name, h.failsWithOne = name, v.FailsWithOne
 	if h.asksVersion(v, rest) {
 		fmt.Fprintln(h.stdout, cmp.Or(v.VersionLine, "arcaeon "+name+" "+verb.Version))
 		return verdict.ExitOK
@@ -193,6 +200,7 @@ func (h *host) execute(root *cobra.Command, args []string) int {
 func (h *host) conclude(v verb.Verb, outcome verb.Outcome, err error) int {
 	if err == nil {
 		if outcome.Exit != nil {
+			h.failsWithOne = false
 			return *outcome.Exit
 		}
 		if outcome.Done {

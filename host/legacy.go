@@ -11,5 +11,6 @@ type legacyCase struct {
 var legacyExits = map[legacyCase]int{
 	{"log", verb.RowNotObject}:        1,
 	{"verify", verb.LedgerUnreadable}: 1,
+	{"reconcile", verb.Incomplete}:    2,
 	{"show", verb.LedgerUnreadable}:   1,
 }

@@ -24,8 +24,8 @@ var firstParty = []struct{ verb, plugin, summary string }{
 // keptFree are verbs of the Python release and of its successors here. A plugin
 // that took one would be shadowed by an upgrade.
 var keptFree = []string{
-	"receipt", "once", "deal", "reconcile", "audit", "vet", "badge", "seal", "baseline", "compact",
-	"distill", "dedup", "meter", "stamp", "credits", "buy", "hook", "connect", "continuity",
+	"receipt", "once", "deal", "audit", "vet", "badge", "seal", "baseline", "compact",
+	"distill", "dedup", "meter", "stamp", "credits", "buy", "continuity",
 }
 
 // reserved reports whether a plugin may not have the verb name.

@@ -12,11 +12,11 @@ import (
 
 var (
 	consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
-	varies       = regexp.MustCompile(`[0-9a-f]{32}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`)
+	varies       = regexp.MustCompile(`[0-9a-f]{32}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ|\d+ ms`)
 )
 
 // TestDocs runs the console blocks of each page, in one folder a page. Output
-// must be as shown, but for chains and times; a line "…" stands for any lines.
+// must be as shown, but for chains, times and durations; a line "…" stands for any lines.
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
 	if err != nil {

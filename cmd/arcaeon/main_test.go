@@ -18,7 +18,7 @@ func TestMain(m *testing.M) {
 		probeMain()
 		return
 	}
-	testscript.Main(m, map[string]func(){"arcaeon": main, "arcaeon-probe": probeMain})
+	testscript.Main(m, map[string]func(){"arcaeon": main, "arcaeon-probe": probeMain, "toy-server": toyServer})
 }
 
 // noRaceSleep keeps the race detector from pausing for a second at each exit.

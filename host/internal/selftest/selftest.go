@@ -19,6 +19,7 @@ var suites = []struct {
 	checks func() []check
 }{
 	{"ledger", ledgerChecks},
+	{"adapter", adapterChecks},
 }
 
 // Names returns the names of the self-tests.

@@ -19,6 +19,7 @@ type Family string
 // The families, in the order of help.
 const (
 	Record  Family = "Record"
+	Prove   Family = "Prove"
 	Plugins Family = "From plugins"
 	Tools   Family = "Set up and try"
 )
@@ -40,6 +41,10 @@ type Verb struct {
 	// Wraps makes the first argument that is no flag start another program's
 	// command line, whose flags are its own.
 	Wraps bool
+
+	// FailsWithOne makes every failure exit 1, unless the verb gives an Exit. It
+	// is for a verb whose caller reads 2 and 3 as orders.
+	FailsWithOne bool
 
 	VersionLine string // what --version prints, if not the usual
 	Absent      bool   // it stands in for the verb of a plugin that is not installed
@@ -77,6 +82,7 @@ type Case string
 // The cases.
 const (
 	RowNotObject     Case = "the row is not a JSON object"
+	Incomplete       Case = "the check is incomplete"
 	LedgerUnreadable Case = "the ledger is absent or unreadable"
 )
 

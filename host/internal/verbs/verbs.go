@@ -15,7 +15,11 @@ import (
 
 // All returns the built-in verbs, in the order of help.
 func All() []verb.Verb {
-	return []verb.Verb{logVerb, verifyVerb, showVerb, proxyVerb, pinVerb, declareVerb, pluginVerb, selftestVerb, versionVerb, demoVerb}
+	return []verb.Verb{
+		logVerb, verifyVerb, showVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
+		reconcileVerb,
+		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
+	}
 }
 
 // stdinPath stands for standard input where a path or a row is expected.

@@ -3,12 +3,14 @@ package view
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/seam"
 )
 
 // A Filter picks rows. Its zero value picks all.
@@ -38,6 +40,19 @@ func (f *Filter) Where(given string) error {
 	}
 	f.conditions = append(f.conditions, c)
 	return nil
+}
+
+// Args adds the condition that a call's arguments were this JSON, by its digest.
+func (f *Filter) Args(given string) error {
+	var doc canon.Doc
+	if err := seam.Parse(&doc, []byte(given)); err != nil {
+		return err
+	}
+	digest := seam.ArgsDigest(doc.Root())
+	if !seam.IsDigest(digest) {
+		return errors.New("arguments with NaN, an infinity or a lone surrogate have no digest")
+	}
+	return f.Where("args_digest=" + digest)
 }
 
 // appendComparable appends v in canonical form, but with 49.0 as 49.
@@ -84,9 +99,22 @@ func (f *Filter) Select() func(canon.Value) bool {
 	return f.match
 }
 
-func (f *Filter) match(row canon.Value) bool {
+func (f *Filter) match(row canon.Value) bool { return f.matchAs(row, "") }
+
+// matchUnfinished reports whether the filter asks for unfinished calls, and
+// picks this begin row as one.
+func (f *Filter) matchUnfinished(row canon.Value) bool {
+	return slices.ContainsFunc(f.conditions, func(c condition) bool { return c.asksFor(unfinished) }) && f.matchAs(row, unfinished)
+}
+
+func (c condition) asksFor(status string) bool {
+	return status != "" && c.key == "status" && strings.EqualFold(c.text, status)
+}
+
+// matchAs matches a row as if it also had status.
+func (f *Filter) matchAs(row canon.Value, status string) bool {
 	for _, c := range f.conditions {
-		if !c.holds(row, c.key) {
+		if !c.asksFor(status) && !c.holds(row, c.key) {
 			return false
 		}
 	}

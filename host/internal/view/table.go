@@ -29,13 +29,15 @@ const (
 // NewTable returns a Printer of an aligned table. Keys that most rows have get
 // a column, and the rest go in the last one as KEY=VALUE. If width is not 0,
 // lines are cut to it; otherwise nothing is left out but the chain.
-func NewTable(w io.Writer, width int) Printer {
-	return &table{out: bufio.NewWriterSize(w, bufferSize), width: width}
+// If keys are given, they are the columns.
+func NewTable(w io.Writer, width int, keys ...string) Printer {
+	return &table{out: bufio.NewWriterSize(w, bufferSize), width: width, keys: keys}
 }
 
 type table struct {
 	out   *bufio.Writer
 	width int
+	keys  []string
 
 	sample     []record
 	sampleSize int
@@ -92,17 +94,23 @@ func (t *table) chooseColumns(more bool) {
 	if more {
 		number.width, check.width = roomToGrow, len("declared")
 	}
-	candidates := []*candidate{{column: column{"ts", len("TS")}}}
-	byKey := map[string]*candidate{"ts": candidates[0]}
+	var candidates []*candidate
+	byKey := map[string]*candidate{}
+	candidateFor := func(key string) *candidate {
+		if byKey[key] == nil {
+			byKey[key] = &candidate{column: column{key, terminal.Width(heading(key))}}
+			candidates = append(candidates, byKey[key])
+		}
+		return byKey[key]
+	}
+	for _, key := range append(slices.Clone(t.keys), "ts") {
+		candidateFor(key)
+	}
 	for _, r := range t.sample {
 		number.width = max(number.width, len(strconv.FormatInt(r.number, 10)))
 		check.width = max(check.width, len(r.check))
 		for _, c := range r.cells {
-			known := byKey[c.key]
-			if known == nil {
-				known = &candidate{column: column{c.key, terminal.Width(heading(c.key))}}
-				byKey[c.key], candidates = known, append(candidates, known)
-			}
+			known := candidateFor(c.key)
 			if width := terminal.Width(c.text); width <= maxCell && known.width <= maxCell {
 				known.rows, known.width = known.rows+1, max(known.width, width)
 			}
@@ -113,16 +121,23 @@ func (t *table) chooseColumns(more bool) {
 	}
 
 	t.columns = []column{number, check}
-	used := number.width + gap + check.width + gap
 	for _, c := range candidates {
-		common := 2*c.rows > len(t.sample) || c.key == "ts" && c.rows > 0
-		fits := t.width == 0 || used+c.width+gap+minDetails <= t.width
-		taken := slices.Contains([]string{number.key, check.key, lastHeading}, heading(c.key))
-		if common && fits && !taken && len(t.columns) < maxColumns {
-			t.columns, used = append(t.columns, c.column), used+c.width+gap
+		if slices.Contains(t.keys, c.key) || len(t.keys) == 0 && t.deserves(c.column, c.rows) {
+			t.columns = append(t.columns, c.column)
 		}
 	}
 	t.values = make([]string, len(t.columns))
+}
+
+// deserves reports whether a key that so many sampled rows have gets a column.
+func (t *table) deserves(c column, rows int) bool {
+	used := c.width + gap + minDetails
+	for _, other := range t.columns {
+		used += other.width + gap
+	}
+	common := 2*rows > len(t.sample) || c.key == "ts" && rows > 0
+	taken := slices.Contains([]string{t.columns[0].key, t.columns[1].key, lastHeading}, heading(c.key))
+	return common && !taken && (t.width == 0 || used <= t.width) && len(t.columns) < maxColumns
 }
 
 func heading(key string) string { return strings.ToUpper(key) }
