@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -27,16 +28,20 @@ const seamImpl = "arcaeon/" + verb.Version
 
 var proxyVerb = verb.Verb{
 	Name: "proxy", Family: verb.Record, Summary: "record an MCP server's tool calls, out of the agent's hands",
-	Usage: []string{"--ledger PATH [FLAGS] -- COMMAND..."},
+	Usage: []string{"--ledger PATH [FLAGS] -- COMMAND...", "--ledger PATH [FLAGS] --http-forward URL [--listen HOST:PORT]"},
 	Help: `Stands between an MCP client and a server, and passes every byte unchanged. Each
 tool call is on disk before the server sees it, and is refused if it cannot be.
-Rows hold digests, not payloads, unless --raw is given. It exits as COMMAND does.`,
-	Examples: []string{"arcaeon proxy --ledger calls.jsonl -- npx -y some-mcp-server"},
-	Wraps:    true, VersionLine: seamImpl,
+Rows hold digests, not payloads, unless --raw is given. It exits as COMMAND does.
+With --http-forward it serves HTTP until it is interrupted, and then exits 0.`,
+	Examples: []string{
+		"arcaeon proxy --ledger calls.jsonl -- npx -y some-mcp-server",
+		"arcaeon proxy --ledger calls.jsonl --http-forward http://127.0.0.1:3001/mcp --listen :8808",
+	},
+	Wraps: true, VersionLine: seamImpl,
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		c := &proxyCommand{
 			ledger:    textFlag(flags, "ledger", "append to the ledger at `PATH`"),
-			server:    textFlag(flags, "server", "the `LABEL` of the server in rows (default: from its command)"),
+			server:    textFlag(flags, "server", "the `LABEL` of the server in rows (default: from its command or URL)"),
 			session:   textFlag(flags, "session", "the `ID` of the session in rows (default: a new UUID)"),
 			raw:       flags.Bool("raw", false, "record arguments and results too, secrets and all"),
 			failOpen:  flags.Bool("fail-open", false, "forward a call even if it cannot be recorded"),
@@ -45,6 +50,10 @@ Rows hold digests, not payloads, unless --raw is given. It exits as COMMAND does
 			side:      textFlag(flags, "side", "the `SIDE` that the tape is from: agent (default) or tool"),
 			namespace: textFlag(flags, "tape-namespace", "the tape's namespace `NS`"),
 			grace:     secondsFlag(flags, "grace", 7*time.Second, "once the client has gone, stop a server that is idle for `SECONDS` (default 7)"),
+			forward:   textFlag(flags, "http-forward", "forward HTTP to the server at `URL`, instead of running a COMMAND"),
+			listen:    textFlag(flags, "listen", "serve HTTP on `HOST:PORT` (default: a free port of 127.0.0.1)"),
+			timeout:   secondsFlag(flags, "upstream-timeout", 300*time.Second, "give up on an HTTP connection that is idle for `SECONDS` (default 300)"),
+			given:     flags.Changed,
 		}
 		return c.run
 	},
@@ -55,7 +64,9 @@ type proxyCommand struct {
 	tape, side, namespace   *string
 	raw, failOpen           *bool
 	maxFrame                *int64
-	grace                   *time.Duration
+	forward, listen         *string
+	grace, timeout          *time.Duration
+	given                   func(flag string) bool
 }
 
 func secondsFlag(flags *pflag.FlagSet, name string, initial time.Duration, usage string) *time.Duration {
@@ -76,8 +87,12 @@ func (c *proxyCommand) run(env *verb.Env, command []string) (verb.Outcome, error
 		return verb.Outcome{}, verb.Usagef("give --ledger PATH")
 	case *c.side != "" && *c.side != seam.SideAgent && *c.side != seam.SideTool:
 		return verb.Outcome{}, verb.Usagef("--side must be agent or tool")
+	case *c.forward != "":
+		return c.runHTTP(env, command)
+	case c.given("listen") || c.given("upstream-timeout"):
+		return verb.Outcome{}, verb.Usagef("--listen and --upstream-timeout need --http-forward URL")
 	case len(command) == 0:
-		return verb.Outcome{}, verb.Usagef("give the server's COMMAND after --")
+		return verb.Outcome{}, verb.Usagef("give the server's COMMAND after --, or --http-forward URL")
 	}
 	session, err := c.open(env, "mcp-stdio", serverLabel(command))
 	if err != nil {
@@ -88,6 +103,30 @@ func (c *proxyCommand) run(env *verb.Env, command []string) (verb.Outcome, error
 	exit := proxy.Stdio{
 		Session: session, Command: command, Env: verb.Environ(), Grace: *c.grace,
 		Stdin: env.Stdin, Stdout: env.Relay, Stderr: env.Stderr,
+	}.Run(ctx)
+	return verb.Outcome{Exit: &exit}, nil
+}
+
+func (c *proxyCommand) runHTTP(env *verb.Env, command []string) (verb.Outcome, error) {
+	if len(command) > 0 || c.given("grace") {
+		return verb.Outcome{}, verb.Usagef("--http-forward takes no COMMAND and no --grace")
+	}
+	upstream, err := proxy.ParseUpstream(*c.forward)
+	if err != nil {
+		return verb.Outcome{}, verb.Usagef("--http-forward: %v", err)
+	}
+	host, port, err := net.SplitHostPort(cmp.Or(*c.listen, ":0"))
+	if err != nil || !proxy.IsPort(port) {
+		return verb.Outcome{}, verb.Usagef("--listen must be HOST:PORT, such as 127.0.0.1:8808")
+	}
+	session, err := c.open(env, "mcp-http", upstream.Label())
+	if err != nil {
+		return verb.Outcome{}, err
+	}
+	ctx, stop := untilStopped()
+	defer stop()
+	exit := proxy.HTTP{
+		Session: session, Upstream: upstream, Listen: net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port), Timeout: *c.timeout,
 	}.Run(ctx)
 	return verb.Outcome{Exit: &exit}, nil
 }
