@@ -18,6 +18,8 @@ import (
 // measured and hashed, before the body is given up.
 const decodeSlack = 16 << 20
 
+var errTooLarge = errors.New("too large to decompress")
+
 // contentEncoding is empty for a body that needs no decoding.
 func contentEncoding(header http.Header) string {
 	return strings.Join(slices.DeleteFunc(listed(header, "Content-Encoding"), func(name string) bool { return name == "identity" }), ",")
@@ -73,7 +75,7 @@ type boundedWriter struct {
 
 func (w boundedWriter) Write(p []byte) (int, error) {
 	if w.frame.Room() < -decodeSlack {
-		return 0, errors.New("too large to decompress")
+		return 0, errTooLarge
 	}
 	return w.to.Write(p)
 }

@@ -109,7 +109,7 @@ func (x *exchange) relay(response *http.Response) {
 	}
 	_, _ = io.Copy(io.Discard, body) // what the decoder left
 
-	whole := body.readErr == io.EOF
+	whole := errors.Is(body.readErr, io.EOF)
 	switch {
 	case !whole && body.writeErr == nil && x.request.Context().Err() == nil:
 		x.upstreamFailed(body.readErr)
@@ -150,8 +150,11 @@ func (x *exchange) observe(response *http.Response, body io.Reader) error {
 				x.Recorder.Answers(x.scope, frame)
 			}
 		}}
-		defer events.finish()
-		return decode(events, frame, body, encoding)
+		err := decode(events, frame, body, encoding)
+		if !errors.Is(err, errTooLarge) {
+			events.finish()
+		}
+		return err
 	}
 	err := decode(frame, frame, body, encoding)
 	// A 202 often says "Accepted", which is no message gone unread. Nor is the
