@@ -33,19 +33,31 @@ type File struct {
 
 // ReadFile reads a pin file, which may be in use. Read it before the ledger:
 // a pin taken in between would seem to be ahead of the ledger.
-func ReadFile(path string) *File {
-	if pipe, err := disk.OpenPipe(path); err != nil {
-		return unusable(path, err)
-	} else if pipe != nil {
-		defer pipe.Close()
-		return Read(pipe, path)
-	}
-	s, err := disk.Snap(path)
+func ReadFile(path string) (f *File) {
+	err := withContent(path, func(r io.Reader) error {
+		f = Read(r, path)
+		return nil
+	})
 	if err != nil {
 		return unusable(path, err)
 	}
+	return f
+}
+
+// withContent gives read a pipe, or a file as it stands between two appends.
+func withContent(path string, read func(io.Reader) error) error {
+	if pipe, err := disk.OpenPipe(path); err != nil {
+		return err
+	} else if pipe != nil {
+		defer pipe.Close()
+		return read(pipe)
+	}
+	s, err := disk.Snap(path)
+	if err != nil {
+		return err
+	}
 	defer s.Close()
-	return Read(s.All(), path)
+	return read(s.All())
 }
 
 func unusable(name string, err error) *File {
@@ -113,7 +125,6 @@ func parsePin(doc *canon.Doc, line []byte) (fault string) {
 
 // add appends a record whose digest is self, or says how it breaks the file's chain.
 func (f *File) add(number int64, record canon.Value, self string) (fault string) {
-	unset := func(v canon.Value) bool { return v.Kind() == canon.Absent || v.Kind() == canon.Null }
 	p := Pin{
 		Namespace: record.Get("namespace").Text(), Rows: rowCount(record.Get("rows")),
 		Chain: record.Get("chain").Text(), AsOf: record.Get("as_of").Text(),
@@ -140,6 +151,8 @@ func (f *File) add(number int64, record canon.Value, self string) (fault string)
 	f.Pins, f.last = append(f.Pins, p), self
 	return ""
 }
+
+func unset(v canon.Value) bool { return v.Kind() == canon.Absent || v.Kind() == canon.Null }
 
 func rowCount(v canon.Value) int64 {
 	if n, ok := v.Int(); ok {
