@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/arcaeon-go/arcaeon/core v0.0.0
+	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
 	golang.org/x/term v0.48.0
