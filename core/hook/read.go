@@ -10,20 +10,32 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/seam"
 )
 
+// pieces holds input of unknown size without the copies that a growing slice makes.
+type pieces [][]byte
+
+func (p *pieces) Write(piece []byte) (int, error) {
+	*p = append(*p, bytes.Clone(piece))
+	return len(piece), nil
+}
+
 // read returns a payload, or else the members of the row that stands in for it.
 // Past limit, input is only counted and hashed.
 func read(input io.Reader, limit int64) (payload canon.Value, unread *seam.Row) {
-	data, err := io.ReadAll(io.LimitReader(input, limit+1))
-	size, reason := int64(len(data)), "oversize"
+	var data pieces
+	size, err := io.Copy(&data, io.LimitReader(input, limit+1))
+	reason := "oversize"
 	if err == nil && size <= limit {
-		if payload = parse(data); payload.Get(eventKey).Kind() == canon.String {
+		data = pieces{bytes.Join(data, nil)}
+		if payload = parse(data[0]); payload.Get(eventKey).Kind() == canon.String {
 			return payload, nil
 		}
 		reason = "unparsed"
 	}
 
 	hash := sha256.New()
-	hash.Write(data)
+	for _, piece := range data {
+		hash.Write(piece)
+	}
 	if err == nil && size > limit {
 		var rest int64
 		rest, err = io.Copy(hash, input)
