@@ -30,7 +30,7 @@ require (
 	github.com/arcaeon-go/arcaeon/sdk v0.0.0
 	github.com/gofrs/flock v0.13.2
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/sys v0.50.0
 )
 
 replace github.com/arcaeon-go/arcaeon/core => ../core

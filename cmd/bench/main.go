@@ -29,11 +29,13 @@ type options struct {
 }
 
 func allCases(opts options) []benchCase {
-	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(), pluginCases(), mcpCases())
+	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(),
+		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases())
 }
 
 func main() {
 	launchIfAsked()
+	serveIfAsked()
 
 	var opts options
 	flag.StringVar(&opts.binary, "bin", "bin/arcaeon", "the `program` to measure")

@@ -23,12 +23,15 @@ func megabytes(bytes float64) string { return fmt.Sprintf("%.1f MB", bytes/1e6) 
 
 func megabytesPerSecond(rate float64) string { return fmt.Sprintf("%.0f MB/s", rate/1e6) }
 
-func rowsPerSecond(rate float64) string {
+func rowsPerSecond(rate float64) string  { return grouped(rate) + " rows/s" }
+func callsPerSecond(rate float64) string { return grouped(rate) + " calls/s" }
+
+func grouped(rate float64) string {
 	digits := fmt.Sprintf("%.0f", rate)
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	return digits + " rows/s"
+	return digits
 }
 
 // A goal is a bound on a result. The zero goal is none.
