@@ -29,6 +29,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
+      ignore-rules: [initialize] # a method of MCP
     nolintlint:
       require-explanation: true
       require-specific: true

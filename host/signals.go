@@ -40,7 +40,7 @@ func (h *host) untilSignal(work func(context.Context) error) (exit int, err erro
 	case received = <-caught:
 		cancel()
 		select {
-		case <-done:
+		case <-done: //nolint:errcheck // the signal is the outcome
 		case <-caught: // the user insists
 		case <-time.After(2 * hostside.Grace): // stdout is blocked
 		}

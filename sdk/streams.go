@@ -84,10 +84,10 @@ func (r *stdin) fill() error {
 		r.chunks = make(chan []byte, 1)
 		go r.receive()
 	}
-	for open := true; len(r.unread) == 0; {
+	for len(r.unread) == 0 {
 		select {
-		case r.unread, open = <-r.chunks:
-			if !open {
+		case chunk, open := <-r.chunks:
+			if r.unread = chunk; !open {
 				return r.end
 			}
 		case <-r.ctx.Done():

@@ -109,8 +109,8 @@ func TestStdioEndsInMidCall(t *testing.T) {
 			if !strings.Contains(text, `"evt": "tool_call_begin"`) {
 				t.Errorf("the call is not on the record:\n%s", text)
 			}
-			if c.reason != "" && !(strings.Contains(text, `"reason": "session_ended:`+c.reason) && strings.Contains(text, `"evt": "session_end"`) &&
-				strings.Contains(verifiedText(t, folder, "t.jsonl"), `"unanswered"`)) {
+			if c.reason != "" && (!strings.Contains(text, `"reason": "session_ended:`+c.reason) || !strings.Contains(text, `"evt": "session_end"`) ||
+				!strings.Contains(verifiedText(t, folder, "t.jsonl"), `"unanswered"`)) {
 				t.Errorf("the session was not closed with %s:\n%s", c.reason, text)
 			}
 		})

@@ -104,7 +104,8 @@ func overHTTP(t *testing.T, dir string, server realServer) []string {
 		address, proxies = startListener(t, proxy, messages), append(proxies, proxy)
 	}
 	near := newTap(t, address)
-	_, results := officialClient(t, dir, 16, server.calls, near.URL+"/mcp")
+	// One at a time: on separate connections, calls can overtake each other.
+	_, results := officialClient(t, dir, 1, server.calls, near.URL+"/mcp")
 
 	near.Close()
 	for _, proxy := range slices.Backward(proxies) {

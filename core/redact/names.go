@@ -65,7 +65,8 @@ func holdsSecret(name, value string) bool {
 		}
 	}
 	// "--auth oauth2" names a mode, but "--password swordfish" does not.
-	return secret && !(onlyAuth && (shortWord().MatchString(value) || among(modes, strings.ToLower(value))))
+	isMode := onlyAuth && (shortWord().MatchString(value) || among(modes, strings.ToLower(value)))
+	return secret && !isMode
 }
 
 // looksSecret reports whether a word has the form of a well-known credential.

@@ -55,11 +55,9 @@ func (f *Frame) Reset() {
 
 // unread describes a frame that was relayed without being understood.
 func (f *Frame) unread(direction string) *Row {
-	reason, digest := "unparsed", ""
+	reason, digest := "unparsed", canon.DigestBytes(f.data)
 	if f.hash != nil {
 		reason, digest = "oversize", canon.RawDigestOf(f.hash)
-	} else {
-		digest = canon.DigestBytes(f.data)
 	}
 	return new(Row).Text("direction", direction).Int("bytes", f.size).Text("digest", digest).Text("reason", reason)
 }

@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/arcaeon-go/arcaeon/core/hook"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/reconcile"
 	"github.com/arcaeon-go/arcaeon/core/seam"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -17,7 +19,7 @@ const (
 	echoAnswer = `{"id": 1, "result": {"content": [{"type": "text", "text": "hi"}]}}`
 )
 
-// adapterChecks try the recorder that the proxy runs on.
+// adapterChecks try what proxy, hook and reconcile run on.
 func adapterChecks() []check {
 	return []check{
 		{"a call is on record before it is let through", func(folder string) error {
@@ -49,6 +51,24 @@ func adapterChecks() []check {
 			}
 			return errors.Join(os.Mkdir(s.ledger, 0o700), require(!s.ask(echoCall), "it was let through"))
 		}},
+		{"two ends that saw the same are MATCHED", reconciles(echoAnswer, verdict.Matched)},
+		{"an answer changed on the way is ALTERED", reconciles(strings.Replace(echoAnswer, "hi", "bye", 1), verdict.Altered)},
+		{"an answer that never arrived is MISSING", reconciles("", verdict.Missing)},
+		{"a hook's payload is recorded, even if it cannot be read", func(folder string) error {
+			s := testSeam{ledger: filepath.Join(folder, "hook.jsonl")}
+			_, err := hook.Recorder{Ledger: ledger.NewWriter(s.ledger)}.Record(strings.NewReader(`{"hook_event_name": "PreToo`))
+			return errors.Join(err, s.holds(`"evt": "frame_unread"`))
+		}},
+	}
+}
+
+// reconciles holds the tool's tape against that of an agent which got answer.
+func reconciles(answer string, want verdict.Verdict) func(string) error {
+	return func(folder string) error {
+		agent, err1 := recordCall(folder, seam.SideAgent, answer)
+		tool, err2 := recordCall(folder, seam.SideTool, echoAnswer)
+		got := reconcile.Files(agent.tape, tool.tape, nil).Verdict
+		return errors.Join(err1, err2, require(got == want, "they are "+got.String()))
 	}
 }
 
