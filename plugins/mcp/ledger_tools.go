@@ -1,60 +1,12 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
-
-// counts are the parts of a report that every verifying tool gives.
-type counts struct {
-	Verdict        string   `json:"verdict"`
-	Rows           int64    `json:"rows"`
-	Chained        int64    `json:"chained"`
-	Prechain       int64    `json:"prechain"`
-	Breaks         int64    `json:"breaks"`
-	DeclaredBreaks int64    `json:"declared_breaks"`
-	Declared       []string `json:"declared"`
-	Scope          string   `json:"verified_scope"`
-	Note           string   `json:"note,omitempty"`
-}
-
-type firstBreak struct {
-	Line   *int64  `json:"first_break"`
-	Detail *string `json:"first_break_detail"`
-}
-
-type verification struct {
-	OK *bool `json:"ok"`
-	counts
-	firstBreak
-}
-
-// summarise never gives ok false, the answer for tampering, for a ledger that
-// could not be read.
-func summarise(r *ledger.Report) (v verification) {
-	v.counts = counts{Verdict: r.Verdict.String(), Declared: []string{}, Scope: ledger.ScopeEmpty}
-	if r.Gap != nil {
-		v.Note = r.Detail
-	}
-	if r.Err != nil {
-		return v
-	}
-	v.OK, v.Rows, v.Chained, v.Prechain = r.OK, r.Rows, r.Chained, r.Prechain
-	v.Breaks, v.DeclaredBreaks, v.Scope = r.Breaks, r.DeclaredBreaks, r.Scope
-	for _, d := range r.Declared {
-		v.Declared = append(v.Declared, d.String())
-	}
-	if r.FirstBreak != nil {
-		v.firstBreak = firstBreak{&r.FirstBreak.Line, new(r.FirstBreak.String())}
-	}
-	return v
-}
 
 func options(args canon.Value) ledger.Options {
 	return ledger.Options{Strict: string(args.Get("strict").Raw()) == "true"}
@@ -99,20 +51,6 @@ func stateOf(r *ledger.Report, args canon.Value) namespaced {
 	return namespaced{v.OK, v.counts, v.firstBreak, args.Get("namespace").Text()}
 }
 
-var namespacePattern = regexp.MustCompile(`\A[A-Za-z0-9][A-Za-z0-9._-]*\z`)
-
-func (s *server) pathOf(args canon.Value) (string, error) {
-	name := args.Get("namespace").Text()
-	if len(name) > 64 || !namespacePattern.MatchString(name) {
-		return "", errors.New("a namespace is a letter or digit, then up to 63 letters, digits, dots, hyphens or underscores")
-	}
-	path := filepath.Join(s.namespaces, name+".jsonl")
-	if !filepath.IsLocal(name+".jsonl") || s.isCallRecord(path) { // the first, for Windows' device names
-		return "", errors.New("that namespace is reserved; choose another")
-	}
-	return path, nil
-}
-
 type conduct struct {
 	namespaced
 	Head     string `json:"head_hash"`
@@ -120,7 +58,7 @@ type conduct struct {
 }
 
 func (s *server) proveConduct(args canon.Value) (conduct, error) {
-	path, err := s.pathOf(args)
+	path, err := s.namespace(args.Get("namespace").Text())
 	if err != nil {
 		return conduct{}, err
 	}
@@ -146,7 +84,7 @@ type declaration struct {
 }
 
 func (s *server) declareBreak(args canon.Value) (declaration, error) {
-	path, err := s.pathOf(args)
+	path, err := s.namespace(args.Get("namespace").Text())
 	if err != nil {
 		return declaration{}, err
 	}

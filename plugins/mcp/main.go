@@ -44,9 +44,10 @@ func run(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 		out.SetIndent("", "  ")
 		return sdk.Done, out.Encode(map[string][]string{"free": toolNames(), "paid": {}})
 	}
-	s, err := newServer(c)
+	files, err := pathsFor(c)
 	if err != nil {
 		return sdk.CouldNotLook, err
 	}
+	s := &server{paths: files, stderr: c.Stderr}
 	return sdk.Done, s.serve(ctx, c.Stdin, c.Stdout)
 }

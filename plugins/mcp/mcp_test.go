@@ -126,6 +126,7 @@ func TestNamespaces(t *testing.T) {
 		{"ledger_verify_peer_ledger", `{"jsonl_text":" "}`, `{"ok":null`},
 		{"ledger_verify_peer_ledger", `{"jsonl_text":"{}","strict":true}`, `{"ok":false`},
 		{"ledger_declare_break", `{"namespace":"a","reason":" "}`, "!blank"},
+		{"ledger_declare_break", `{"namespace":"a","reason":"\ud800"}`, "!UTF-8"},
 		{"ledger_declare_break", `{"namespace":"a","reason":" a typo "}`, `"namespace":"a","declared_line":2,"reason":"a typo","declaration_chain":"`},
 		{"ledger_prove_my_conduct", `{"namespace":"a","events":[]}`, `{"chain_verified":null`},
 	}, "--ns-dir", ".")

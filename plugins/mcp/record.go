@@ -3,16 +3,17 @@ package main
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"sync/atomic"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
-	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
 type callRow struct {
@@ -26,36 +27,63 @@ type callRow struct {
 	Error  string `json:"error,omitempty"`
 }
 
-// recordCalls writes a row for every tool call, of a known tool or not, after
-// the work and before the answer.
-func (s *server) recordCalls(next mcp.MethodHandler) mcp.MethodHandler {
-	known := tools()
+// A recorder writes a row for every tool call, after the work and before the
+// answer. It counts on the transport to hand over one call at a time.
+type recorder struct {
+	writer *ledger.Writer
+	tools  map[string]tool
+
+	seen atomic.Bool // the current call has passed through dispatched
+}
+
+// dispatched is middleware that records the calls, of a known tool or not, that
+// the SDK accepts.
+func (r *recorder) dispatched(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
 		call, isCall := request.(*mcp.CallToolRequest)
 		if !isCall || call.Params == nil {
 			return result, err
 		}
+		r.seen.Store(true)
 		failure := err
 		if answer, ok := result.(*mcp.CallToolResult); ok && answer != nil && err == nil {
 			failure = answer.GetError()
 		}
-		var t tool
-		if i := slices.IndexFunc(known, func(t tool) bool { return t.name == call.Params.Name }); i >= 0 {
-			t = known[i]
+		if unrecorded := r.write(call.Params.Name, call.Params.Arguments, failure); unrecorded != nil {
+			return errorResult(errors.Join(fmt.Errorf("the tool ran unrecorded, so do not just repeat the call: %w", unrecorded), failure)), nil
 		}
-		args := dump(t.withDefaults(call.Params.Arguments))
-		_, unrecorded := s.writer(s.calls).Append(callRow{
-			Op: "tool_call", Tool: fmt.Sprintf("%.200s", call.Params.Name), Time: time.Now().UTC().Format("2006-01-02T15:04:05.000000-07:00"),
-			Digest: fmt.Sprintf("%x", sha256.Sum256(args)), Alg: "sha256", Bytes: len(args), OK: failure == nil, Error: withoutArguments(failure),
-		})
-		if unrecorded == nil {
-			return result, err
-		}
-		refusal := new(mcp.CallToolResult)
-		refusal.SetError(errors.Join(fmt.Errorf("the tool ran unrecorded, so do not just repeat the call: %w", unrecorded), failure))
-		return refusal, nil
+		return result, err
 	}
+}
+
+// answering records a call that the SDK turned down before any middleware: one
+// that came before initialize, was cancelled, or has malformed params.
+func (r *recorder) answering(call *jsonrpc.Request, answer *jsonrpc.Response) {
+	if r.seen.Swap(false) {
+		return
+	}
+	// Whatever cannot be read is recorded as absent.
+	var params map[string]json.RawMessage
+	var name string
+	_ = json.Unmarshal(call.Params, &params)
+	_ = json.Unmarshal(params["name"], &name)
+	if unrecorded := r.write(name, params["arguments"], plainError("the request was refused before it reached a tool")); unrecorded != nil {
+		answer.Error = errors.Join(answer.Error, fmt.Errorf("the call is unrecorded: %w", unrecorded))
+	}
+}
+
+func (r *recorder) write(name string, given []byte, failure error) error {
+	args := dump(r.tools[name].withDefaults(given))
+	row := callRow{
+		Op: "tool_call", Tool: fmt.Sprintf("%.200s", name), Time: time.Now().UTC().Format("2006-01-02T15:04:05.000000-07:00"),
+		Digest: fmt.Sprintf("%x", sha256.Sum256(args)), Alg: "sha256", Bytes: len(args), OK: failure == nil,
+	}
+	if failure != nil {
+		row.Error = withoutArguments(failure)
+	}
+	_, err := r.writer.Append(row)
+	return err
 }
 
 // dump returns the text that a call record hashes. It differs from json-c14n in
@@ -66,18 +94,4 @@ func dump(args []byte) []byte {
 		return args // too deep to have a canonical form
 	}
 	return canon.Form{Compact: true, ASCII: true}.Append(nil, doc.Root())
-}
-
-// withoutArguments spells an error for the record, which must not quote a row.
-func withoutArguments(err error) string {
-	if _, ok := errors.AsType[*ledger.RowError](err); ok {
-		return "the row was refused"
-	}
-	if _, ok := errors.AsType[verdict.Refusal](err); ok {
-		return "there is no break that can be declared"
-	}
-	if err == nil {
-		return ""
-	}
-	return fmt.Sprintf("%.2000s", err.Error())
 }

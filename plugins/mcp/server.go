@@ -1,54 +1,22 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
-	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
-// A server holds the absolute paths that its tools work on.
+// A server is what the tools share.
 type server struct {
-	ledger, namespaces, calls string
-
+	paths
 	stderr  io.Writer
 	writers sync.Map
-}
-
-func newServer(c *sdk.Call) (*server, error) {
-	main, err := filepath.Abs(cmp.Or(c.Flag("log"), os.Getenv("ARCAEON_LEDGER_LOG"), "agent.log.jsonl"))
-	if err != nil {
-		return nil, err
-	}
-	if resolved, err := filepath.EvalSymlinks(main); err == nil {
-		main = resolved
-	}
-	s, beside := &server{ledger: main, stderr: c.Stderr}, filepath.Dir(main)
-	if s.namespaces, err = filepath.Abs(cmp.Or(c.Flag("ns-dir"), os.Getenv("ARCAEON_LEDGER_NS_DIR"), filepath.Join(beside, "ledgers"))); err != nil {
-		return nil, err
-	}
-	if s.calls, err = filepath.Abs(cmp.Or(os.Getenv("ARCAEON_CALL_RECORD"), filepath.Join(beside, "arcaeon.calls.jsonl"))); err != nil {
-		return nil, err
-	}
-	if s.isCallRecord(main) {
-		return nil, sdk.Usagef("the ledger and the call record are one file, so the agent could forge the record; move one")
-	}
-	return s, nil
-}
-
-func (s *server) isCallRecord(path string) bool {
-	a, errA := os.Stat(path)
-	b, errB := os.Stat(s.calls)
-	return path == s.calls || errA == nil && errB == nil && os.SameFile(a, b)
 }
 
 // writer returns the one Writer of a ledger, which remembers where it ends.
@@ -60,14 +28,20 @@ func (s *server) writer(path string) *ledger.Writer {
 }
 
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	protocol := mcp.NewServer(&mcp.Implementation{Name: "arcaeon", Version: version}, nil)
+	// With no changes to announce, a subscription ends at once. The transport
+	// counts on that: it waits for the answer to every request.
+	protocol := mcp.NewServer(&mcp.Implementation{Name: "arcaeon", Version: version}, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: false}},
+	})
+	record := &recorder{writer: s.writer(s.calls), tools: map[string]tool{}}
 	for _, t := range tools() {
 		described, err := t.describe()
 		if err != nil {
 			return err
 		}
 		protocol.AddTool(described, t.handler(s))
+		record.tools[t.name] = t
 	}
-	protocol.AddReceivingMiddleware(s.recordCalls)
-	return protocol.Run(ctx, newTransport(in, out))
+	protocol.AddReceivingMiddleware(record.dispatched)
+	return protocol.Run(ctx, newTransport(in, out, record.answering))
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -85,19 +84,19 @@ func (t tool) withDefaults(given []byte) []byte {
 // since "strcit" must not pass for a strict check.
 func (t tool) check(args canon.Value) error {
 	if args.Kind() != canon.Object {
-		return errors.New("the arguments must be an object")
+		return plainError("the arguments must be an object")
 	}
 	for _, p := range t.parameters {
 		value := args.Get(p.name)
 		if value.Kind() != p.kind {
-			return fmt.Errorf("%s must be given, as a JSON %s", p.name, schemaTypes[p.kind])
+			return plainError(p.name + " must be given, as a JSON " + schemaTypes[p.kind])
 		}
 		if slices.ContainsFunc(slices.Collect(value.Items()), func(item canon.Value) bool { return item.Kind() != canon.String }) {
-			return fmt.Errorf("%s must hold only strings", p.name)
+			return plainError(p.name + " must hold only strings")
 		}
 	}
 	if args.Len() > len(t.parameters) {
-		return errors.New("an argument is repeated, or is not in the tool's schema")
+		return plainError("an argument is repeated, or is not in the tool's schema")
 	}
 	return nil
 }
@@ -105,14 +104,17 @@ func (t tool) check(args canon.Value) error {
 func (t tool) handler(s *server) mcp.ToolHandler {
 	return func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		text, err := t.call(s, request.Params.Arguments)
-		result := new(mcp.CallToolResult)
 		if err != nil {
-			result.SetError(err)
-		} else {
-			result.Content, result.StructuredContent = []mcp.Content{&mcp.TextContent{Text: string(text)}}, json.RawMessage(text)
+			return errorResult(err), nil
 		}
-		return result, nil
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}, nil
 	}
+}
+
+func errorResult(err error) *mcp.CallToolResult {
+	result := new(mcp.CallToolResult)
+	result.SetError(err)
+	return result
 }
 
 func (t tool) call(s *server, given []byte) ([]byte, error) {

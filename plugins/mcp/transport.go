@@ -2,47 +2,47 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
-
-// maxMessage leaves room around the longest row.
-const maxMessage = ledger.MaxLine + 1<<20
 
 // A transport carries one message a line. Unlike the SDK's own, it answers all
 // that it has received before it reports the end of input, outlives a bad line,
 // and hands over tool calls one at a time, so that they take effect in order.
 type transport struct {
 	in *bufio.Reader
+	// answering sees the answer to each tool call before it is sent, and may change it.
+	answering func(*jsonrpc.Request, *jsonrpc.Response)
+
+	writing sync.Mutex
+	out     io.Writer
 
 	mu      sync.Mutex
-	out     io.Writer
-	pending map[jsonrpc.ID]chan struct{} // closed by the answer
+	pending map[jsonrpc.ID]*exchange
 
-	lastCall chan struct{} // that of the latest tool call
-	closed   chan struct{}
-	close    func()
+	closed chan struct{}
+	close  func()
 }
 
-func newTransport(in io.Reader, out io.Writer) *transport {
+// An exchange is a request that the SDK has been given.
+type exchange struct {
+	request  *jsonrpc.Request
+	answered chan struct{}
+}
+
+func isToolCall(request *jsonrpc.Request) bool { return request.Method == "tools/call" }
+
+func newTransport(in io.Reader, out io.Writer, answering func(*jsonrpc.Request, *jsonrpc.Response)) *transport {
 	t := &transport{
-		in: bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), 64<<10), out: out,
-		pending: map[jsonrpc.ID]chan struct{}{}, closed: make(chan struct{}),
+		in: bufio.NewReaderSize(in, 64<<10), out: out, answering: answering,
+		pending: map[jsonrpc.ID]*exchange{}, closed: make(chan struct{}),
 	}
 	t.close = sync.OnceFunc(func() { close(t.closed) })
 	return t
@@ -54,105 +54,78 @@ func (t *transport) Close() error                                    { t.close()
 
 func (t *transport) Read(context.Context) (jsonrpc.Message, error) {
 	for {
-		line, tooLong, err := t.readLine()
-		if len(bytes.TrimSpace(line)) == 0 && !tooLong {
-			if err != nil {
-				t.drain()
-				return nil, err
+		message, err := readMessage(t.in)
+		if bad, ok := errors.AsType[*badLine](err); ok {
+			if err = t.writeLine(bad.answer()); err == nil {
+				continue
 			}
-			continue
-		}
-		message, fault := jsonrpc.DecodeMessage(line)
-		switch {
-		case tooLong:
-			err = t.refuse(jsonrpc.CodeInvalidRequest, "the message is over 257 MiB")
-		case fault != nil && !json.Valid(line):
-			err = t.refuse(jsonrpc.CodeParseError, "the line is not JSON")
-		case fault != nil:
-			err = t.refuse(jsonrpc.CodeInvalidRequest, "each line must be one JSON-RPC 2.0 message, and not a batch")
-		default:
-			t.admit(message)
-			return message, nil
 		}
 		if err != nil {
+			t.await(func(*jsonrpc.Request) bool { return true })
 			return nil, err
 		}
-	}
-}
-
-func (t *transport) readLine() (line []byte, tooLong bool, err error) {
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		part, err = t.in.ReadSlice('\n')
-		if tooLong = tooLong || len(line)+len(part) > maxMessage; tooLong {
-			line = nil
-		} else {
-			line = append(line, part...)
+		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+			t.admit(request)
 		}
+		return message, nil
 	}
-	return line, tooLong, err
 }
 
-// admit notes a request as unanswered, once it is its turn.
-func (t *transport) admit(message jsonrpc.Message) {
-	request, ok := message.(*jsonrpc.Request)
-	if !ok || !request.IsCall() {
-		return
-	}
-	if request.Method == "tools/call" {
-		t.await(t.lastCall, nil)
-	}
+// admit notes a request as unanswered, once it is its turn. One that reuses an
+// id waits too, or the SDK would drop it without a word.
+func (t *transport) admit(request *jsonrpc.Request) {
+	t.await(func(earlier *jsonrpc.Request) bool {
+		return earlier.ID == request.ID || isToolCall(earlier) && isToolCall(request)
+	})
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.pending[request.ID] != nil {
-		return // the SDK refuses a second request with that id
-	}
-	if t.pending[request.ID] = make(chan struct{}); request.Method == "tools/call" {
-		t.lastCall = t.pending[request.ID]
-	}
+	t.pending[request.ID] = &exchange{request, make(chan struct{})}
 }
 
-func (t *transport) await(answered chan struct{}, giveUp <-chan struct{}) {
-	if answered != nil {
-		select {
-		case <-answered:
-		case <-t.closed:
-		case <-giveUp:
-		}
-	}
-}
-
-// drain waits for every tool call. Other requests get a moment: a subscription
-// is never answered.
-func (t *transport) drain() {
-	t.await(t.lastCall, nil)
-	moment, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
+// await returns when the chosen requests are answered, or the transport is closed.
+func (t *transport) await(chosen func(*jsonrpc.Request) bool) {
 	t.mu.Lock()
-	waiting := slices.Collect(maps.Values(t.pending))
+	pending := slices.Collect(maps.Values(t.pending))
 	t.mu.Unlock()
-	for _, answered := range waiting {
-		t.await(answered, moment.Done())
+	for _, e := range pending {
+		if chosen(e.request) {
+			select {
+			case <-e.answered:
+			case <-t.closed:
+			}
+		}
 	}
 }
 
 func (t *transport) Write(_ context.Context, message jsonrpc.Message) error {
+	if answer, ok := message.(*jsonrpc.Response); ok {
+		t.mu.Lock()
+		e := t.pending[answer.ID]
+		t.mu.Unlock()
+		if e != nil {
+			defer t.finish(e)
+			if isToolCall(e.request) {
+				t.answering(e.request, answer)
+			}
+		}
+	}
 	line, err := jsonrpc.EncodeMessage(message)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if err == nil {
-		_, err = t.out.Write(append(line, '\n'))
+	if err != nil {
+		return err
 	}
-	if response, ok := message.(*jsonrpc.Response); ok && t.pending[response.ID] != nil {
-		close(t.pending[response.ID])
-		delete(t.pending, response.ID)
-	}
-	return err
+	return t.writeLine(line)
 }
 
-func (t *transport) refuse(code int, why string) error {
+func (t *transport) finish(e *exchange) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_, err := fmt.Fprintf(t.out, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`+"\n", code, why)
+	delete(t.pending, e.request.ID)
+	close(e.answered)
+}
+
+func (t *transport) writeLine(line []byte) error {
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	_, err := t.out.Write(append(line, '\n'))
 	return err
 }
