@@ -27,6 +27,9 @@ func TestMCPWithTheOfficialClient(t *testing.T) {
 		{"ledger_declare_break", `{"namespace": "edited", "reason": "a typo"}`, `"declared_line":1,`},
 		{"arcaeon_status", `{}`, `"key_env_var":"ARCAEON_KEY"`},
 		{"ledger_append", `{"record": 1}`, `"isError":true`},
+		{"ledger_prove_my_conduct", `{"namespace": "../a", "events": ["x"]}`, `"isError":true`},
+		{"ledger_prove_my_conduct", `{"namespace": "a", "events": ["x", "\ud800"]}`, `lone surrogate`},
+		{"ledger_declare_break", `{"namespace": "a", "reason": "none"}`, `"isError":true`},
 	}
 	var calls []string
 	for _, step := range steps {
