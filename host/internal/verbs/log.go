@@ -47,10 +47,8 @@ func (c *logCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	switch rows := args[1:]; {
 	case c.stream && len(rows)+len(c.fields) > 0:
 		err = verb.Usagef("--stream reads its rows from standard input, and takes no ROW or --field")
-	case isFolder(path):
-		err = verb.Usagef("%s is a folder; give the path of a file", path)
 	case c.stream:
-		err = streamRows(env, w)
+		err = streamRows(env, w, path)
 	case len(rows) > 1:
 		err = verb.Usagef("give ROW as one argument, in quotes")
 	case len(rows)+len(c.fields) == 0:
@@ -130,9 +128,9 @@ func parseFields(given []string) ([]ledger.Field, error) {
 	return fields, nil
 }
 
-func streamRows(env *verb.Env, w *ledger.Writer) error {
+func streamRows(env *verb.Env, w *ledger.Writer, path string) error {
 	var out []byte
-	return w.Stream(env.Stdin, func(chains []string) error {
+	err := w.Stream(env.Stdin, func(chains []string) error {
 		out = out[:0]
 		for _, chain := range chains {
 			out = append(append(out, chain...), '\n')
@@ -140,4 +138,8 @@ func streamRows(env *verb.Env, w *ledger.Writer) error {
 		_, err := env.Stdout.Write(out)
 		return err
 	})
+	if err == nil && out == nil && isFolder(path) { // no row came to find that out
+		return verb.Usagef("%s is a folder; give the path of a file", path)
+	}
+	return err
 }
