@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"syscall"
@@ -114,6 +115,20 @@ func TestStdioEndsInMidCall(t *testing.T) {
 				t.Errorf("the session was not closed with %s:\n%s", c.reason, text)
 			}
 		})
+	}
+}
+
+func TestStdioDaemonEndsToo(t *testing.T) {
+	if t.Parallel(); runtime.GOOS != "linux" {
+		t.Skip("it is found through /proc")
+	}
+	for _, stop := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+		proxy := stdioProxy(t, t.TempDir(), "sh", "-c", `setsid sh -c 'echo $$; exec sleep 300' & wait`)
+		_, stdout := startPiped(t, proxy)
+		pid, _ := stdout.ReadString('\n')
+		_ = proxy.Process.Signal(stop)
+		_ = proxy.Wait()
+		awaitDeath(t, pid)
 	}
 }
 

@@ -32,6 +32,7 @@ const (
 
 var (
 	namePattern = lazy(`^[\w.-]+$`)
+	secretEnd   = lazy(`(password|passwd|token|secret)$`) // as in PGPASSWORD
 	camelHump   = lazy(`([a-z0-9])([A-Z])`)
 	shortWord   = lazy(`^[A-Za-z][a-z]{0,11}$`)
 	knownShape  = lazy(`(?i)^(sk_live_|sk_test_|rk_live_|whsec_|gh[pous]_|github_pat_|xox[baprs]-|glpat-|dop_v1_|shpat_|-----BEGIN` +
@@ -59,7 +60,7 @@ func holdsSecret(name, value string) bool {
 	// Odd capitals, as in "pAssword", must not split a word.
 	for _, all := range [][]string{all, parts(strings.ToLower(name))} {
 		for i, part := range all {
-			if among(secretParts, part) || i > 0 && part == "key" && among(secretParts, all[i-1]+part) {
+			if among(secretParts, part) || secretEnd().MatchString(part) || i > 0 && part == "key" && among(secretParts, all[i-1]+part) {
 				secret, onlyAuth = true, onlyAuth && (part == "auth" || part == "authorization")
 			}
 		}

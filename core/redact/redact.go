@@ -81,6 +81,9 @@ func inShell(command string, tokens [][]int, depth int) string {
 	for _, at := range tokens {
 		token := command[at[0]:at[1]]
 		word := unquote(token)
+		if strings.TrimSpace(token) == `\` {
+			continue // the line goes on
+		}
 		if safe := after(before, word, depth+1); safe != word {
 			if token != word && strings.ContainsAny(safe, ` "`) {
 				safe = "'" + safe + "'"
@@ -153,6 +156,9 @@ var (
 	// The second form is a password with a slash in it, which a port is not.
 	userAndPassword = lazy(`://[^\s/:?#]*:(?:[^\s/]*|\d*[^\s\d/][^\s@]*)@`)
 	userAlone       = lazy(`://[^\s/:?#]+@`)
+	dataSource      = lazy(`[\w.-]+:[^\s@<]+@(tcp|unix)\(`)
+	setting         = lazy(`(//)?([\w.-]+)[=:]([^\s,;&)}]+)`)
+	segment         = lazy(`[^\s/=,;&?#:@()]+`)
 	parameter       = lazy(`([?&;#])([\w.-]+)=([^&\s]+)`)
 )
 
@@ -170,8 +176,22 @@ func inURL(word string) string {
 		}
 		return match[:1] + name + "=" + inURL(value)
 	})
-	if name, value, _ := strings.Cut(word, "="); looksSecret(value) {
-		return name + "=" + Marker
-	}
-	return word
+	return inText(dataSource().ReplaceAllString(word, Marker+":"+Marker+"@$1("))
+}
+
+// inText is the last resort, for settings and known forms among punctuation.
+func inText(word string) string {
+	word = setting().ReplaceAllStringFunc(word, func(match string) string {
+		parts := setting().FindStringSubmatch(match)
+		if isHost, name, value := parts[1] != "", parts[2], parts[3]; !isHost && holdsSecret(name, value) {
+			return strings.TrimSuffix(match, value) + Marker
+		}
+		return match
+	})
+	return segment().ReplaceAllStringFunc(word, func(part string) string {
+		if looksSecret(part) {
+			return Marker
+		}
+		return part
+	})
 }

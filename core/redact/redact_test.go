@@ -26,6 +26,10 @@ func TestCommand(t *testing.T) {
 		`cd a && TOKEN=x srv -H 'X-API-Key: y' z`:   `cd a && TOKEN=# srv -H 'X-API-Key: #' z`,
 		`srv '{"password": "x"}'`:                   `srv '{"password":"#"}'`,
 		`bash -c "srv --secret \"x\""`:              `bash -c 'srv --secret #'`,
+		"PGPASSWORD=x|X-Goog-Api-Key:x|A=1,TOKEN=x": "PGPASSWORD=#|X-Goog-Api-Key:#|A=1,TOKEN=#",
+		"(TOKEN=x srv)|{'token':'x'}|u:x@tcp(h)/d":  "(TOKEN=# srv)|{token:#}|#:#@tcp(h)/d",
+		"srv --token \\\n x y":                      "srv --token \\\n # y",
+		"http://auth:80/s/ghp_abc/mcp":              "http://auth:80/s/#/mcp",
 		`curl -H Authorization: Bearer x`:           `curl -H Authorization: # #`,
 	} {
 		words := strings.Split(given, "|")

@@ -1,6 +1,7 @@
 package seam
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"time"
@@ -20,7 +21,9 @@ type answer struct {
 // it before forwarding the frame's end, so that what the client has seen is
 // already on its way to the ledger.
 func (r *Recorder) Answers(scope string, f *Frame) {
-	if r.eachMessage(f, func(message canon.Value, _ bool) { r.readAnswer(scope, message) }) {
+	// A client may well take an answer with a mark or a stray byte, so it counts.
+	text := bytes.TrimPrefix(f.data, []byte("\ufeff"))
+	if f.hash == nil && r.eachMessage(text, 0, func(message canon.Value, _ bool) { r.readAnswer(scope, message) }) {
 		return
 	}
 	r.countUnread(f)

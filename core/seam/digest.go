@@ -1,6 +1,7 @@
 package seam
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
@@ -20,16 +21,20 @@ const (
 // of repeated keys the last wins, and there is no limit on nesting. What is too
 // deep for a ledger reads as NaN, so that a value holding it has no digest.
 func Parse(doc *canon.Doc, text []byte) error {
+	return cmp.Or(parse(doc, text), doc.Refuse(canon.InvalidUTF8))
+}
+
+func parse(doc *canon.Doc, text []byte) error {
 	err := doc.Parse(text)
 	if errors.Is(err, canon.ErrTooDeep) {
 		err = doc.Parse(canon.Prune(text, "NaN"))
 	}
-	if err != nil {
-		return err
-	}
 	doc.DropRepeats()
-	return doc.Refuse(canon.InvalidUTF8)
+	return err
 }
+
+// notText are the flaws that leave a string with no UTF-8 form.
+const notText = canon.LoneSurrogate | canon.InvalidUTF8
 
 // holds reports whether v itself, and not just its document, has one of flaws.
 func holds(v canon.Value, flaws canon.Flaws) bool {
@@ -72,7 +77,7 @@ func encode(v canon.Value, ifNull string) encoded {
 		return encoded{fault: notFinite}
 	}
 	text := compact.Append(make([]byte, 0, len(v.Raw())), v)
-	if v.Flaws()&canon.LoneSurrogate != 0 {
+	if v.Flaws()&notText != 0 {
 		return encodeText(text)
 	}
 	return encoded{text: text}

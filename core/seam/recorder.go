@@ -111,6 +111,13 @@ func (r *Recorder) Begin(members *Row) {
 	_ = r.journal.flush(g)
 }
 
+// Waiting reports whether any request still waits for its answer.
+func (r *Recorder) Waiting() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.open) > 0
+}
+
 // Answered returns how many requests have had their answer so far.
 func (r *Recorder) Answered() int64 {
 	r.mu.Lock()

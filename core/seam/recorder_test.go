@@ -259,3 +259,12 @@ func FuzzRowsAreWritable(f *testing.F) {
 		}
 	})
 }
+
+func TestLinesThatTheEndsMayReadDifferently(t *testing.T) {
+	rows, _ := open(t, Config{}).play(
+		"{\"x\":\r"+toolsCall("1", `{"name": "hidden"}`)+"\r}", toolsCall("2", `{"name": "plain"}`)+"\r",
+		"<\ufeff"+`{"id": 1, "result": 1}`, "<{\"id\": 2, \"result\": \"caf\xe9\"}").end()
+	expect(t, rows[:5], "evt tool status", `"frame_unread"`, `"tool_call_begin" "hidden"`, `"tool_call_begin" "plain"`,
+		`"tool_call" "hidden" "ok"`, `"tool_call" "plain" "ok"`)
+	expect(t, rows[4:5], "result_digest", `"undigestible:UnicodeEncodeError"`)
+}

@@ -130,20 +130,17 @@ func (r *Recorder) recordBegins(requests []request) error {
 	return err
 }
 
-// eachMessage calls visit with each message of a frame, and reports whether the
-// frame could be read. A blank one can.
-func (r *Recorder) eachMessage(f *Frame, visit func(message canon.Value, inBatch bool)) bool {
-	if f.hash != nil {
-		return false
-	}
-	if len(bytes.Trim(f.data, " \t\r\n")) == 0 {
+// eachMessage calls visit with each message of a text, and reports whether it
+// could be read. A blank one can. Text with any of the flaws refused is not read.
+func (r *Recorder) eachMessage(text []byte, refused canon.Flaws, visit func(message canon.Value, inBatch bool)) bool {
+	if len(bytes.Trim(text, " \t\r\n")) == 0 {
 		return true
 	}
 	doc := r.docs.Get().(*canon.Doc)
-	if len(f.data) <= 1<<20 {
+	if len(text) <= 1<<20 {
 		defer r.docs.Put(doc)
 	}
-	if Parse(doc, f.data) != nil {
+	if parse(doc, text) != nil || doc.Flaws()&refused != 0 {
 		return false
 	}
 	root := doc.Root()
@@ -168,7 +165,7 @@ func (r *Recorder) countUnread(f *Frame) {
 }
 
 func (r *Recorder) readRequest(scope string, f *Frame) (req request) {
-	read := r.eachMessage(f, func(message canon.Value, _ bool) {
+	visit := func(message canon.Value, _ bool) {
 		method := message.Get("method").Text()
 		kind, recorded := methodKinds[method]
 		if !recorded {
@@ -190,7 +187,15 @@ func (r *Recorder) readRequest(scope string, f *Frame) (req request) {
 			}
 		}
 		req.calls = append(req.calls, c)
-	})
+	}
+	read := f.hash == nil && r.eachMessage(f.data, canon.InvalidUTF8, visit)
+	// Some servers also end a line at CR, and would find other messages in this one.
+	if line := bytes.Trim(f.data, " \t\r"); bytes.IndexByte(line, '\r') >= 0 && bytes.IndexByte(line, '\n') < 0 {
+		for part := range bytes.SplitSeq(line, []byte("\r")) {
+			r.eachMessage(part, canon.InvalidUTF8, visit)
+		}
+		read = false
+	}
 	if !read {
 		r.countUnread(f)
 		req.unread, req.gated = f.unread("client_to_server"), true
@@ -260,26 +265,4 @@ func onlyObject(v canon.Value) canon.Value {
 		return canon.Value{}
 	}
 	return v
-}
-
-// Refusal returns the answer to a frame that is not forwarded because it could
-// not be recorded: a JSON-RPC error for each request in it. It is never nil.
-func (r *Recorder) Refusal(f *Frame) []byte {
-	const before, after = `{"jsonrpc":"2.0","id":`,
-		`,"error":{"code":-32603,"message":"arcaeon could not record this call, so it was not run"}}`
-	var answers [][]byte
-	batch := false
-	read := r.eachMessage(f, func(message canon.Value, inBatch bool) {
-		if id := message.Get("id"); !isNull(id) && message.Get("method").Kind() == canon.String {
-			answers, batch = append(answers, []byte(before+string(id.Raw())+after)), inBatch
-		}
-	})
-	joined := append([]byte{}, bytes.Join(answers, []byte(","))...)
-	switch {
-	case !read:
-		return []byte(before + "null" + after)
-	case batch:
-		return []byte("[" + string(joined) + "]")
-	}
-	return joined
 }

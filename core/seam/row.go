@@ -104,7 +104,7 @@ func (r *Row) Value(key string, v canon.Value) *Row {
 	case holds(v, canon.NonFinite|canon.LossyNumber):
 		r.Text(key, string(v.Raw()))
 		r.repair = "unwritable_number_quoted:ValueError"
-	case holds(v, canon.LoneSurrogate) && collides(v):
+	case holds(v, notText) && collides(v):
 		r.Text(key, string(v.Raw()))
 		r.repair = repairedText
 	default:

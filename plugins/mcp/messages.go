@@ -61,6 +61,12 @@ func decode(line []byte) (jsonrpc.Message, error) {
 	if err != nil {
 		return nil, &badLine{line, jsonrpc.CodeInvalidRequest, "each line must be one JSON-RPC 2.0 message, and not a batch"}
 	}
+	// The SDK reads an id as a float64, and would answer to another.
+	if request, ok := message.(*jsonrpc.Request); ok {
+		if id, isNumber := request.ID.Raw().(int64); isNumber && (id >= 1<<53 || id <= -1<<53) {
+			return nil, &badLine{line, jsonrpc.CodeInvalidRequest, "an id this large must be a string"}
+		}
+	}
 	return message, nil
 }
 

@@ -144,6 +144,19 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	}
 }
 
+func TestUndoLeavesWhatTheUserMadeTheirOwn(t *testing.T) {
+	f := newFixture(t, "gemini", geminiFile, `{"mcpServers": {"a": {"command": "x"}, "--": {"command": "y"}}}`)
+	edited := strings.Join(strings.Fields(f.apply(false)), " ")
+	edited = strings.Replace(edited, `/l.jsonl", "--server", "a"`, `/mine.jsonl", "--server", "a"`, 1)
+	f.write(strings.Replace(edited, `/l.jsonl" }`, `/l.jsonl --raw && my-linter" }`, 1))
+	got := f.apply(true)
+	for _, kept := range []string{"mine.jsonl", "my-linter", `"--": {"command": "y"}`} {
+		if !strings.Contains(got, kept) {
+			t.Errorf("%s is not in %s", kept, got)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for _, c := range [][4]string{
 		{"gemini", geminiFile, "{\n\"key\": hunter2}", "line 2 is not JSON"},

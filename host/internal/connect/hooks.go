@@ -76,9 +76,11 @@ func (e *editor) open(p path, k kind, empty string) bool {
 	return e.err == nil
 }
 
-// extends reports whether command is ours, perhaps with flags added since.
+// extends reports whether command is ours, perhaps with the hook's flags added
+// since. Anything else after it is the user's, and must not be removed.
 func extends(command, ours string) bool {
-	return command == ours || strings.HasPrefix(command, ours+" --")
+	rest, ok := strings.CutPrefix(command+" ", ours+" ")
+	return ok && !slices.ContainsFunc(strings.Fields(rest), func(word string) bool { return word != "--raw" && word != "--fail-closed" })
 }
 
 func (e *editor) removeHooks() {
@@ -100,7 +102,7 @@ func (e *editor) removeHooks() {
 			e.remove(e.at(p).items[r.entry].get("hooks"), r.inner, r.inner)
 		}
 		e.restore(p)
-		e.show(p, "-"+e.hookEntry(ours))
+		e.show(p, "-"+e.hookEntry(all[i].command))
 	}
 	e.restore(hooksPath)
 	// Hooks that the user has added to a list that we started still need the version.

@@ -13,6 +13,7 @@ import (
 type receipt struct {
 	Hooks   map[string]string `json:"hooks"`   // the command, by event
 	Servers map[string]string `json:"servers"` // the program that wraps each, by path
+	Ledgers map[string]string `json:"ledgers"` // the ledger of each, likewise
 	// Was holds, by path, the text of each empty value that was filled, or ""
 	// for one that was not there.
 	Was map[string]string `json:"was"`
@@ -23,7 +24,7 @@ type receipt struct {
 }
 
 func loadReceipt(name string) (*receipt, error) {
-	r := &receipt{Hooks: map[string]string{}, Servers: map[string]string{}, Was: map[string]string{}}
+	r := &receipt{Hooks: map[string]string{}, Servers: map[string]string{}, Ledgers: map[string]string{}, Was: map[string]string{}}
 	data, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil

@@ -56,7 +56,8 @@ func (e *editor) isWrapped(p path, words []string) bool {
 // isCommandLine reports whether a command holds its own arguments. A client may
 // split those, but the proxy does not.
 func isCommandLine(words []string) bool {
-	if len(words) > 1 || !strings.Contains(words[0], " ") {
+	first, _, spaced := strings.Cut(words[0], " ")
+	if !spaced || len(words) > 1 && strings.ContainsAny(first, `/\$`) { // a path, perhaps not there yet
 		return false
 	}
 	_, err := os.Stat(words[0])
@@ -94,7 +95,7 @@ func (e *editor) wrap(p path, prefix []string) {
 		e.prepend(e.at(args), items)
 	}
 	e.replace(e.at(command), quote(prefix[0]))
-	e.receipt.Servers[p.String()] = prefix[0]
+	e.receipt.Servers[p.String()], e.receipt.Ledgers[p.String()] = prefix[0], e.Ledger
 }
 
 func (e *editor) unwrapServers() {
@@ -104,7 +105,11 @@ func (e *editor) unwrapServers() {
 			continue
 		}
 		dashes := slices.Index(words, "--")
-		if _, ours := e.receipt.Servers[p.String()]; !ours || dashes < 0 || dashes == len(words)-1 {
+		if dashes > 0 && words[dashes-1] == "--server" { // it is the server's name
+			dashes++
+		}
+		ours := words[0] == e.receipt.Servers[p.String()] && slices.Contains(words, e.receipt.Ledgers[p.String()])
+		if !ours || dashes < 0 || dashes >= len(words)-1 {
 			e.leave(p, notOurs)
 			continue
 		}

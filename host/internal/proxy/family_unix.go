@@ -3,27 +3,36 @@
 package proxy
 
 import (
+	"crypto/rand"
 	"fmt"
 	"io"
 	"os/exec"
+	"sync"
 	"syscall"
 )
 
-// A family is the server's process group. Its leader is a shell that does
-// nothing but wait for a pipe from the proxy to close, and then kills the group.
-// That is what ends the server if the proxy is killed outright.
+// A family is the server and all that it starts. A shell leads their process
+// group, and does nothing but wait for a pipe from the proxy to close, and then
+// kill them all. So they end even if the proxy is killed outright.
 type family struct {
 	server   int
 	watchdog *exec.Cmd // nil where there is no shell
 	lifeline io.WriteCloser
+	reaped   sync.Once
 }
 
-// The server may have made a group of its own, as "timeout" does.
-const watchdogScript = `trap '' HUP INT TERM; read server; read _; [ -z "$server" ] || kill -s KILL -- "-$server"; kill -s KILL 0`
+// Those that left the group are found, where there is a /proc, by the variable
+// $1 that they inherited. The server may lead a group of its own, as "timeout" does.
+const watchdogScript = `trap '' HUP INT TERM; read server; read _
+for found in $(grep -lsF "$1" /proc/[0-9]*/environ); do found=${found#/proc/}; kill -s KILL "${found%/*}"; done
+[ -z "$server" ] || kill -s KILL -- "-$server"; kill -s KILL 0`
 
 func startFamily(cmd *exec.Cmd) (*family, error) {
-	f := &family{watchdog: exec.Command("/bin/sh", "-c", watchdogScript, "arcaeon-watchdog")}
-	f.watchdog.Env, f.watchdog.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
+	// The name is unique, so a proxy behind a proxy keeps both marks.
+	mark := "ARCAEON_PROXY_" + rand.Text() + "=1"
+	cmd.Env = append(cmd.Environ(), mark)
+	f := &family{watchdog: exec.Command("/bin/sh", "-c", watchdogScript, "arcaeon-watchdog", mark)}
+	f.watchdog.Env, f.watchdog.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setpgid: true}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	dieWithParent(cmd.SysProcAttr)
 
@@ -53,11 +62,17 @@ func (f *family) signal(s syscall.Signal) {
 }
 
 func (f *family) terminate() { f.signal(syscall.SIGTERM) }
-func (f *family) kill()      { f.signal(syscall.SIGKILL) }
 
+func (f *family) kill() {
+	f.reaped.Do(func() {
+		f.release()
+		f.signal(syscall.SIGKILL) // in case there was no watchdog
+	})
+}
+
+// release sets the watchdog off, and waits for it.
 func (f *family) release() {
-	_ = f.lifeline.Close()
-	if f.watchdog != nil {
+	if _ = f.lifeline.Close(); f.watchdog != nil {
 		_ = f.watchdog.Wait()
 	}
 }

@@ -21,6 +21,7 @@ type relay struct {
 	warn     func(string)
 	client   clientOutput
 	errors   atomic.Int64
+	heard    atomic.Bool // the server has printed since this was last cleared
 }
 
 // toServer relays requests until the client's input ends. Those that have
@@ -97,6 +98,7 @@ func (r *relay) toClient(from io.Reader) {
 			}
 		}
 		if n > 0 {
+			r.heard.Store(true)
 			r.client.relay(buffer[:n])
 		}
 		if err != nil {

@@ -87,9 +87,11 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 	case <-r.client.gone:
 	}
 	_ = server.stdin.Close()
+	ending := &seam.Ending{Reason: "child_exit"}
 	if !s.await(ctx, server.exited, r, s.Grace) {
 		if ctx.Err() == nil {
-			s.Warn(fmt.Sprintf("the client has gone, and the server has neither answered nor ended for %v; stopping it", s.Grace))
+			s.Warn(fmt.Sprintf("the session is over, but the server has neither answered nor ended for %v; stopping it (see --grace)", s.Grace))
+			ending.Counts.Bool("stopped_by_proxy", true)
 		}
 		server.stop(stopWait)
 	}
@@ -103,7 +105,6 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 	}
 	server.release()
 
-	ending := &seam.Ending{Reason: "child_exit"}
 	if ctx.Err() != nil {
 		ending.Reason = "interrupt"
 	}
@@ -123,12 +124,14 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 }
 
 // await waits for done, and gives up when ctx is done or the server has been
-// idle for patience. Time spent waiting for a slow client does not count.
+// idle for patience. Time spent waiting for a slow client does not count, and
+// a server that reports on an open call is not idle.
 func (s Stdio) await(ctx context.Context, done <-chan struct{}, r *relay, patience time.Duration) bool {
 	const tick = 20 * time.Millisecond
 	ticks := time.NewTicker(tick)
 	defer ticks.Stop()
-	for idle, answered := time.Duration(0), s.Recorder.Answered(); idle <= patience; {
+	answered := s.Recorder.Answered()
+	for idle := time.Duration(0); idle <= patience; {
 		select {
 		case <-done:
 			return true
@@ -136,7 +139,7 @@ func (s Stdio) await(ctx context.Context, done <-chan struct{}, r *relay, patien
 			return false
 		case <-ticks.C:
 		}
-		if now := s.Recorder.Answered(); now != answered {
+		if now := s.Recorder.Answered(); r.heard.Swap(false) && s.Recorder.Waiting() || now != answered {
 			idle, answered = 0, now
 		} else if !r.client.writing.Load() {
 			idle += tick

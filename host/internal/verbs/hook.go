@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/hook"
+	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
@@ -41,7 +42,8 @@ func (c *hookCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	case len(args) > 0 || terminal.Is(env.Stdin):
 		return verb.Outcome{}, verb.Usagef("give the payload on standard input, and no arguments")
 	}
-	before, err := hook.Recorder{Ledger: env.NewWriter(*c.ledger), Impl: seamImpl, Raw: *c.raw}.Record(env.Stdin)
+	// No warnings: with nothing on stdout, a client may take stderr for an answer.
+	before, err := hook.Recorder{Ledger: ledger.NewWriter(*c.ledger), Impl: seamImpl, Raw: *c.raw}.Record(env.Stdin)
 	switch {
 	case err == nil:
 		return verb.Done, nil

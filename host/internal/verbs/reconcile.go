@@ -1,6 +1,8 @@
 package verbs
 
 import (
+	"slices"
+
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/pin"
@@ -41,6 +43,10 @@ func runReconcile(env *verb.Env, tapes []string, pinPath string) (verb.Outcome, 
 	if report.Verdict == verdict.CouldNotLook {
 		outcome.Case = verb.Incomplete
 		env.Notef("%s", report.Summary())
+	}
+	if pins != nil && report.Verdict == verdict.Matched &&
+		!slices.ContainsFunc(report.Pins, func(p reconcile.PinCheck) bool { return p.Side != report.Pins[0].Side }) {
+		env.Notef("only the %v tape was held against a pin; a pin of the other needs that tape's ns, or a side", report.Pins[0].Side)
 	}
 	return outcome, err
 }

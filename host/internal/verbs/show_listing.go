@@ -47,6 +47,9 @@ func (l *listing) visit(line *ledger.Line) error {
 		l.ahead.Settle(line)
 	}
 	if l.printer == nil {
+		if !l.timed && l.filter.WantsUnfinished() && view.IsSeam(line.Value()) {
+			return errNoTimeline
+		}
 		l.start(line)
 	}
 	if l.timeline != nil {
@@ -54,6 +57,8 @@ func (l *listing) visit(line *ledger.Line) error {
 	}
 	return l.pick(line)
 }
+
+var errNoTimeline = verb.Usagef("no row has the status unfinished; only the timeline shows that, so drop --json and --rows")
 
 func (l *listing) start(first *ledger.Line) {
 	if l.timed && view.IsSeam(first.Value()) {
@@ -108,6 +113,9 @@ func (l *listing) finish(env *verb.Env) error {
 
 func (l *listing) once(env *verb.Env) (*ledger.Report, error) {
 	report := verifyPath(env, l.path, l.options())
+	if errors.Is(report.Err, errNoTimeline) {
+		return nil, report.Err
+	}
 	if err := l.finish(env); err != nil {
 		return nil, err
 	}

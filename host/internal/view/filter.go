@@ -104,7 +104,13 @@ func (f *Filter) match(row canon.Value) bool { return f.matchAs(row, "") }
 // matchUnfinished reports whether the filter asks for unfinished calls, and
 // picks this begin row as one.
 func (f *Filter) matchUnfinished(row canon.Value) bool {
-	return slices.ContainsFunc(f.conditions, func(c condition) bool { return c.asksFor(unfinished) }) && f.matchAs(row, unfinished)
+	return f.WantsUnfinished() && f.matchAs(row, unfinished)
+}
+
+// WantsUnfinished reports whether the filter asks for a status that only a
+// [Timeline] can tell.
+func (f *Filter) WantsUnfinished() bool {
+	return slices.ContainsFunc(f.conditions, func(c condition) bool { return c.asksFor(unfinished) })
 }
 
 func (c condition) asksFor(status string) bool {

@@ -31,13 +31,18 @@ const (
 // lines are cut to it; otherwise nothing is left out but the chain.
 // If keys are given, they are the columns.
 func NewTable(w io.Writer, width int, keys ...string) Printer {
-	return &table{out: bufio.NewWriterSize(w, bufferSize), width: width, keys: keys}
+	t := &table{out: bufio.NewWriterSize(w, bufferSize), width: width, keys: keys, maxCell: maxCell}
+	if len(keys) > 0 {
+		t.maxCell *= 3 // these have no other place to go
+	}
+	return t
 }
 
 type table struct {
-	out   *bufio.Writer
-	width int
-	keys  []string
+	out     *bufio.Writer
+	width   int
+	keys    []string
+	maxCell int
 
 	sample     []record
 	sampleSize int
@@ -111,7 +116,7 @@ func (t *table) chooseColumns(more bool) {
 		check.width = max(check.width, len(r.check))
 		for _, c := range r.cells {
 			known := candidateFor(c.key)
-			if width := terminal.Width(c.text); width <= maxCell && known.width <= maxCell {
+			if width := terminal.Width(c.text); width <= t.maxCell && known.width <= t.maxCell {
 				known.rows, known.width = known.rows+1, max(known.width, width)
 			}
 			if more && c.kind == canon.Number {
@@ -154,7 +159,7 @@ func (t *table) print(r record, header bool) error {
 			if t.values[i] = c.text; c.text == "" {
 				t.values[i] = `""`
 			}
-			if len(c.text) <= maxCell || terminal.Width(c.text) <= maxCell {
+			if len(c.text) <= t.maxCell || terminal.Width(c.text) <= t.maxCell {
 				continue
 			}
 			t.values[i] = terminal.Cut(c.text, t.columns[i].width)

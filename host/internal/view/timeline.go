@@ -90,7 +90,7 @@ func (t *Timeline) Add(l *ledger.Line) error {
 func pairKey(row canon.Value, seqKey string) string {
 	keys := []string{"seam", "session", "rpc_id"}
 	if row.Get("seam").Text() != "hook" {
-		keys = append(keys, "server", seqKey)
+		keys = append(keys, "server", "tool", "args_digest", seqKey)
 	} else if row.Get("rpc_id").Kind() == canon.Absent {
 		keys = append(keys, "tool", "args_digest")
 	}
