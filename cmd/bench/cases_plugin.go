@@ -48,7 +48,7 @@ func pluginCases() []benchCase {
 			},
 		},
 		{
-			work: "plugin verb, stdin to stdout", baseline: "cat | cat", unit: megabytesPerSecond, goal: overMegabytesPerSecond(300), builds: true,
+			work: "plugin verb, stdin to stdout", baseline: "cat piped to cat", unit: megabytesPerSecond, goal: overMegabytesPerSecond(300), builds: true,
 			setUp: func(b *bench) (ours, baseline sampler) {
 				w := b.ledger(calls, b.size())
 				our := b.arcaeon(printsLines(w.rows), "cat").in(b.pluginHome())
