@@ -53,6 +53,9 @@ func (v Value) Kind() Kind {
 	return Number
 }
 
+// Unset reports whether v is absent or null, which most formats treat alike.
+func (v Value) Unset() bool { return v.doc == nil || v.is('n') }
+
 // is reports whether v starts with c. It is the cheap test for one kind.
 func (v Value) is(c byte) bool { return v.doc != nil && v.doc.src[v.start] == c }
 

@@ -48,7 +48,7 @@ type call struct {
 // first returns the first of the payload's members that is there and not null.
 func (c call) first(keys ...string) canon.Value {
 	for _, key := range keys {
-		if v := c.payload.Get(key); given(v) {
+		if v := c.payload.Get(key); !v.Unset() {
 			return v
 		}
 	}
@@ -57,7 +57,7 @@ func (c call) first(keys ...string) canon.Value {
 
 func (c call) clientName() string {
 	// Codex has Claude Code's event names.
-	if c.client == claude && given(c.payload.Get("turn_id")) {
+	if c.client == claude && !c.payload.Get("turn_id").Unset() {
 		return codex
 	}
 	return c.client
@@ -80,7 +80,7 @@ func (c call) args() canon.Value { return c.payload.Get("tool_input") }
 
 // result returns what the tool gave, or its error.
 func (c call) result() canon.Value {
-	if fault := c.first("error", "error_message"); c.phase == fails && given(fault) {
+	if fault := c.first("error", "error_message"); c.phase == fails && !fault.Unset() {
 		return fault
 	}
 	result := c.first("tool_response", "tool_output")
@@ -96,7 +96,7 @@ func (c call) status(result canon.Value) string {
 	exit, _ := result.Get("exit_code").Int()
 	switch {
 	case c.phase == fails, isTrue(result.Get("isError")),
-		c.client == gemini && given(result.Get("error")),
+		c.client == gemini && !result.Get("error").Unset(),
 		c.server() == codex && exit != 0:
 		return seam.StatusError
 	}
@@ -120,7 +120,7 @@ func (c call) milliseconds() (int64, bool) {
 func label(v canon.Value) string {
 	const longest = 4096
 	switch short := len(v.Raw()) <= longest; {
-	case !given(v):
+	case v.Unset():
 		return ""
 	case short && v.Kind() == canon.String:
 		return v.Text()
@@ -129,7 +129,5 @@ func label(v canon.Value) string {
 	}
 	return seam.Digest(v)
 }
-
-func given(v canon.Value) bool { return v.Kind() != canon.Absent && v.Kind() != canon.Null }
 
 func isTrue(v canon.Value) bool { return string(v.Raw()) == "true" }

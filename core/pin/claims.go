@@ -110,12 +110,12 @@ func (c *Claims) add(record canon.Value, side string) error {
 	switch {
 	case rows.Kind() != canon.Number || p.Rows < 0 || chain.Kind() != canon.String:
 		return c.fault(incomplete)
-	case p.Namespace == nil && !unset(namespace):
+	case p.Namespace == nil && !namespace.Unset():
 		return c.fault(`has a "namespace" that is not a string`)
-	case !slices.Contains(sides, p.Side) && !unset(record.Get("side")):
+	case !slices.Contains(sides, p.Side) && !record.Get("side").Unset():
 		return c.fault(`has a "side" that is neither "agent" nor "tool"`)
 	}
-	if stated := record.Get("self"); !unset(stated) {
+	if stated := record.Get("self"); !stated.Unset() {
 		if self, _ := digest(nil, record); stated.Text() != self {
 			return c.fault("does not match its own digest; restore it from a copy")
 		}

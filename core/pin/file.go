@@ -133,12 +133,12 @@ func (f *File) add(number int64, record canon.Value, self string) (fault string)
 		p.ReceivedAt = new(received.Text())
 	}
 	switch prev, stated := record.Get("prev"), record.Get("self"); {
-	case unset(prev) && f.chained:
+	case prev.Unset() && f.chained:
 		return "unchained pin after the chain began"
-	case unset(prev):
+	case prev.Unset():
 	case prev.Text() != f.last:
 		return "pin chain mismatch"
-	case unset(stated):
+	case stated.Unset():
 		return "chained pin missing its self-digest"
 	case stated.Text() != self:
 		return "pin content does not match its own digest"
@@ -151,8 +151,6 @@ func (f *File) add(number int64, record canon.Value, self string) (fault string)
 	f.Pins, f.last = append(f.Pins, p), self
 	return ""
 }
-
-func unset(v canon.Value) bool { return v.Kind() == canon.Absent || v.Kind() == canon.Null }
 
 func rowCount(v canon.Value) int64 {
 	if n, ok := v.Int(); ok {

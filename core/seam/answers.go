@@ -43,7 +43,7 @@ func (r *Recorder) readAnswer(scope string, message canon.Value) {
 		}
 	}
 	id := message.Get("id")
-	if a.value.Kind() == canon.Absent || isNull(id) {
+	if a.value.Kind() == canon.Absent || id.Unset() {
 		return
 	}
 	value := encode(a.value, "null")
@@ -82,11 +82,7 @@ func (r *Recorder) abandon(c *call, reason string) {
 // close writes a request's row. r.mu is held.
 func (r *Recorder) close(c *call, a answer) {
 	c.closed = true
-	if waiting := r.open[c.key]; len(waiting) > 1 && waiting[0] == c {
-		r.open[c.key] = waiting[1:]
-	} else if r.open[c.key] = slices.DeleteFunc(waiting, func(other *call) bool { return other == c }); len(r.open[c.key]) == 0 {
-		delete(r.open, c.key)
-	}
+	r.dequeue(c)
 
 	switch c.key.kind {
 	case toolCall:
@@ -106,6 +102,15 @@ func (r *Recorder) close(c *call, a answer) {
 		if a.digest != "" {
 			r.add("tools_list", toolsListed(a), false)
 		}
+	}
+}
+
+// dequeue takes c out of the open requests, if it is among them.
+func (r *Recorder) dequeue(c *call) {
+	if waiting := r.open[c.key]; len(waiting) > 1 && waiting[0] == c {
+		r.open[c.key] = waiting[1:]
+	} else if r.open[c.key] = slices.DeleteFunc(waiting, func(other *call) bool { return other == c }); len(r.open[c.key]) == 0 {
+		delete(r.open, c.key)
 	}
 }
 
@@ -131,7 +136,7 @@ func toolsListed(a answer) *Row {
 	}
 	slices.Sort(names)
 	row := new(Row).Text("status", a.status).Texts("tools", names).Int("tool_count", int64(len(names)))
-	if !isNull(tools) {
+	if !tools.Unset() {
 		row.Text("tools_digest", Digest(tools))
 	}
 	return row

@@ -71,7 +71,7 @@ type encoded struct {
 
 func encode(v canon.Value, ifNull string) encoded {
 	switch {
-	case isNull(v):
+	case v.Unset():
 		return encoded{text: []byte(ifNull)}
 	case holds(v, canon.NonFinite):
 		return encoded{fault: notFinite}

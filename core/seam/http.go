@@ -1,7 +1,5 @@
 package seam
 
-import "slices"
-
 // Rescope moves an admission's open requests to another scope, for a transport
 // that learns only from the response where their answers will come. It reports
 // whether there were any.
@@ -12,9 +10,7 @@ func (r *Recorder) Rescope(a Admission, scope string) (moved bool) {
 		if c.closed || r.ended {
 			continue
 		}
-		if r.open[c.key] = slices.DeleteFunc(r.open[c.key], func(other *call) bool { return other == c }); len(r.open[c.key]) == 0 {
-			delete(r.open, c.key)
-		}
+		r.dequeue(c)
 		c.key.scope, moved = scope, true
 		r.open[c.key] = append(r.open[c.key], c)
 	}
@@ -25,9 +21,5 @@ func (r *Recorder) Rescope(a Admission, scope string) (moved bool) {
 // could not undo. It is recorded as unread whatever its bytes look like, since
 // the server will read something else.
 func (r *Recorder) Undecoded(f *Frame) Admission {
-	r.countUnread(f)
-	if err := r.recordBegins([]request{{unread: f.unread("client_to_server")}}); err != nil && !r.config.FailOpen {
-		return Admission{Refused: [][]byte{r.Refusal(f)}}
-	}
-	return Admission{}
+	return r.admit([]*Frame{f}, []request{r.unreadRequest(f)})
 }

@@ -14,7 +14,7 @@ func (r *Recorder) Refusal(f *Frame) []byte {
 	var answers [][]byte
 	batch := false
 	read := f.hash == nil && r.eachMessage(f.data, canon.InvalidUTF8, func(message canon.Value, inBatch bool) {
-		if id := message.Get("id"); !isNull(id) && message.Get("method").Kind() == canon.String {
+		if id := message.Get("id"); !id.Unset() && message.Get("method").Kind() == canon.String {
 			answers, batch = append(answers, []byte(before+string(id.Raw())+after)), inBatch
 		}
 	})

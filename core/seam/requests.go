@@ -78,6 +78,11 @@ func (r *Recorder) Requests(scope string, frames ...*Frame) Admission {
 	for i, f := range frames {
 		requests[i] = r.readRequest(scope, f)
 	}
+	return r.admit(frames, requests)
+}
+
+// admit records what was read from each frame, and decides which may go on.
+func (r *Recorder) admit(frames []*Frame, requests []request) Admission {
 	err := r.recordBegins(requests)
 
 	r.mu.Lock()
@@ -197,10 +202,16 @@ func (r *Recorder) readRequest(scope string, f *Frame) (req request) {
 		read = false
 	}
 	if !read {
-		r.countUnread(f)
-		req.unread, req.gated = f.unread("client_to_server"), true
+		return r.unreadRequest(f, req.calls...)
 	}
 	return req
+}
+
+// unreadRequest stands for a frame that the server may read otherwise than we
+// do, with any calls that were found in it all the same.
+func (r *Recorder) unreadRequest(f *Frame, calls ...*call) request {
+	r.countUnread(f)
+	return request{calls: calls, unread: f.unread("client_to_server"), gated: true}
 }
 
 func (r *Recorder) readToolCall(c *call, id, params canon.Value) {
@@ -209,14 +220,14 @@ func (r *Recorder) readToolCall(c *call, id, params canon.Value) {
 	if c.tool, c.named = name.Text(), name.Kind() == canon.String; c.named {
 		c.members.Value("tool", name)
 	}
-	if c.rpcID = rpcID(id); !isNull(id) {
+	if c.rpcID = rpcID(id); !id.Unset() {
 		c.members.literal("rpc_id", string(canon.AppendString(nil, c.rpcID)))
 	}
 	c.members.Text("args_digest", args.digest("", ""))
 	if r.tape != nil {
 		c.req = requestDigest(encode(name, "null"), args)
 	}
-	if r.config.Raw && isNull(arguments) {
+	if r.config.Raw && arguments.Unset() {
 		c.payload.literal("args", "{}")
 	} else if r.config.Raw {
 		c.payload.Value("args", arguments)

@@ -100,7 +100,7 @@ func (r *Row) literal(key, json string) *Row {
 // with a number that a ledger refuses is added as a string of its JSON text.
 func (r *Row) Value(key string, v canon.Value) *Row {
 	switch {
-	case isNull(v):
+	case v.Unset():
 	case holds(v, canon.NonFinite|canon.LossyNumber):
 		r.Text(key, string(v.Raw()))
 		r.repair = "unwritable_number_quoted:ValueError"
@@ -165,5 +165,3 @@ func spellOut(text []byte) []byte {
 	}
 	return out
 }
-
-func isNull(v canon.Value) bool { return v.Kind() == canon.Absent || v.Kind() == canon.Null }

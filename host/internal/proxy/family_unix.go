@@ -46,7 +46,7 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 		f.watchdog = nil
 	}
 	if err := cmd.Start(); err != nil {
-		f.release()
+		f.fireWatchdog()
 		return nil, err
 	}
 	f.server = cmd.Process.Pid
@@ -65,13 +65,16 @@ func (f *family) terminate() { f.signal(syscall.SIGTERM) }
 
 func (f *family) kill() {
 	f.reaped.Do(func() {
-		f.release()
+		f.fireWatchdog()
 		f.signal(syscall.SIGKILL) // in case there was no watchdog
 	})
 }
 
-// release sets the watchdog off, and waits for it.
-func (f *family) release() {
+// release has nothing to free that kill has not.
+func (f *family) release() {}
+
+// fireWatchdog sets the watchdog off, and waits for it.
+func (f *family) fireWatchdog() {
 	if _ = f.lifeline.Close(); f.watchdog != nil {
 		_ = f.watchdog.Wait()
 	}

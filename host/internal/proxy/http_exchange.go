@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
-	"github.com/arcaeon-go/arcaeon/core/redact"
 	"github.com/arcaeon-go/arcaeon/core/seam"
 )
 
@@ -187,7 +186,7 @@ func (x *exchange) upstreamFailed(err error) (message string) {
 	name := errorName(err)
 	x.upstreamErrors.Add(1)
 	x.abandon("upstream_error:" + name)
-	message = "the exchange with " + redact.Word(x.Upstream.Label()) + " failed: " + name
+	message = "the exchange with " + x.Upstream.Label() + " failed: " + name
 	x.Warn(message)
 	return message
 }

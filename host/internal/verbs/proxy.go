@@ -119,7 +119,7 @@ func (c *proxyCommand) runHTTP(env *verb.Env, command []string) (verb.Outcome, e
 	if err != nil || !proxy.IsPort(port) {
 		return verb.Outcome{}, verb.Usagef("--listen must be HOST:PORT, such as 127.0.0.1:8808")
 	}
-	session, err := c.open(env, "mcp-http", redact.Word(upstream.Label()))
+	session, err := c.open(env, "mcp-http", upstream.Label())
 	if err != nil {
 		return verb.Outcome{}, err
 	}
