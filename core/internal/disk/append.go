@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -37,7 +36,7 @@ func Lock(path string) (*Locked, error) {
 	path = resolve(path)
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist) && path != "" && !os.IsPathSeparator(path[len(path)-1]):
-		if err := makeFolder(folderOf(path)); err != nil {
+		if err := MakeFolder(folderOf(path)); err != nil {
 			return nil, err
 		}
 	case err != nil:
@@ -130,51 +129,4 @@ func (l *Locked) Cut(size int64) error {
 	}
 	l.size = size
 	return l.file.Sync()
-}
-
-// Save durably writes a private file at path, in place of any that is there.
-func Save(path string, data []byte) error {
-	// Removing first means that a link planted at path is not followed.
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newMode)
-	if err != nil {
-		return err
-	}
-	if _, err = f.Write(data); err == nil {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(path)
-		return err
-	}
-	return syncFolder(folderOf(path))
-}
-
-// makeFolder is os.MkdirAll, but makes each new name durable.
-func makeFolder(path string) error {
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || folderOf(path) == path {
-		return err
-	}
-	parent := folderOf(path)
-	if err := makeFolder(parent); err != nil {
-		return err
-	}
-	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return syncFolder(parent)
-}
-
-// folderOf is filepath.Dir without the cleaning, which is wrong across links.
-func folderOf(path string) string {
-	folder, _ := filepath.Split(path)
-	for len(folder) > len(filepath.VolumeName(folder))+1 && os.IsPathSeparator(folder[len(folder)-1]) {
-		folder = folder[:len(folder)-1]
-	}
-	if folder == "" {
-		return "."
-	}
-	return folder
 }

@@ -48,6 +48,9 @@ func SamePath(a, b string) bool {
 
 func lockPath(resolved string) string { return resolved + ".lock" }
 
+// LockOnly takes the exclusive lock of path, without opening or creating path.
+func LockOnly(path string) (unlock func(), err error) { return lockExclusive(resolve(path)) }
+
 // lockExclusive creates the lock file if need be, and locks it.
 func lockExclusive(resolved string) (unlock func(), err error) {
 	l := flock.New(lockPath(resolved), flock.SetPermissions(newMode))

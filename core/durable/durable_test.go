@@ -1,0 +1,62 @@
+package durable_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/arcaeon-go/arcaeon/core/durable"
+)
+
+func wantText(t *testing.T, path, want string) {
+	t.Helper()
+	if got, err := durable.ReadText(path, 100); err != nil || string(got) != want {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}
+
+func TestCreateNeverOverwrites(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "key")
+	if err := durable.Create(path, []byte("first")); err != nil {
+		t.Fatal(err)
+	}
+	if err := durable.Create(path, []byte("second")); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("got %v, want ErrExist", err)
+	}
+	wantText(t, path, "first")
+}
+
+func TestReplaceLeavesOneFile(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "note")
+	for _, text := range []string{"a longer text", "short"} {
+		if err := durable.Replace(path, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, path, text)
+	}
+	if err := durable.Replace(folder, nil); err == nil {
+		t.Error("a folder was replaced")
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestReadText(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "text")
+	for saved, want := range map[string]string{"": "", "\xef\xbb\xbfé": "é", "\xff\xfe\xe9\x00": "é"} {
+		if err := durable.Replace(path, []byte(saved)); err != nil {
+			t.Fatal(err)
+		}
+		wantText(t, path, want)
+	}
+	if err := durable.Replace(path, make([]byte, 101)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := durable.ReadText(path, 100); err == nil {
+		t.Error("a file past the limit was read")
+	}
+}

@@ -1,0 +1,103 @@
+package disk
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Save durably writes a private file at path, in place of any that is there.
+func Save(path string, data []byte) error {
+	// Removing first means that a link planted at path is not followed.
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return Create(path, data)
+}
+
+// Create durably writes a private file at path, unless something is there.
+func Create(path string, data []byte) error {
+	f, err := create(path)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		_ = os.Remove(path)
+		return err
+	}
+	return syncFolder(folderOf(path))
+}
+
+func create(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newMode)
+}
+
+// A Draft is a private file that takes its name only when it is complete.
+type Draft struct {
+	*os.File
+	path string
+}
+
+// NewDraft starts a file that will replace whatever path names, a link too.
+func NewDraft(path string) (*Draft, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	}
+	folder, _ := filepath.Split(path)
+	f, err := create(folder + ".arcaeon-" + rand.Text())
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = path // the other name would mean nothing to the user
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Draft{f, path}, nil
+}
+
+// Commit syncs the file and gives it its name.
+func (d *Draft) Commit() error {
+	err := errors.Join(d.Sync(), d.Close())
+	if err == nil {
+		err = os.Rename(d.Name(), d.path)
+	}
+	if err != nil {
+		return err
+	}
+	return syncFolder(folderOf(d.path))
+}
+
+// Discard removes the file, unless it was committed.
+func (d *Draft) Discard() {
+	_ = d.Close()
+	_ = os.Remove(d.Name())
+}
+
+// MakeFolder is os.MkdirAll, but makes each new name durable.
+func MakeFolder(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || folderOf(path) == path {
+		return err
+	}
+	parent := folderOf(path)
+	if err := MakeFolder(parent); err != nil {
+		return err
+	}
+	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncFolder(parent)
+}
+
+// folderOf is filepath.Dir without the cleaning, which is wrong across links.
+func folderOf(path string) string {
+	folder, _ := filepath.Split(path)
+	for len(folder) > len(filepath.VolumeName(folder))+1 && os.IsPathSeparator(folder[len(folder)-1]) {
+		folder = folder[:len(folder)-1]
+	}
+	if folder == "" {
+		return "."
+	}
+	return folder
+}
