@@ -19,6 +19,10 @@ import (
 // missing can say how to get it.
 var firstParty = []struct{ verb, plugin, summary string }{
 	{"mcp", "mcp", "serve the ledger to an agent over MCP"},
+	{"sign", "sign", "make a signing key"},
+	{"checkpoint", "sign", "sign a ledger's tree, and have witnesses cosign it"},
+	{"prove", "sign", "write a proof of one row that shows no other"},
+	{"check", "sign", "check a proof or a checkpoint, offline"},
 }
 
 // keptFree are verbs of the Python release and of its successors here. A plugin

@@ -61,6 +61,7 @@ type chunk struct {
 
 	entries []entry
 	chains  []byte
+	leaves  []hashedLeaf // one for each row, if they are wanted
 	lines   uint32
 	torn    []byte // the torn tail that followed text, if any
 	checked bool
@@ -71,10 +72,13 @@ type checker struct {
 	doc    canon.Doc
 	hasher hasher
 	input  []byte
+	leaf   []byte
+	digits [chainSize + SaltSize]byte
 }
 
-func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
-	c.entries, c.chains, c.torn = c.entries[:0], c.chains[:0], nil
+func (k *checker) checkChunk(c *chunk, opts *Options) {
+	selects, wantLeaves := opts.Select, opts.Leaves != nil
+	c.entries, c.chains, c.leaves, c.torn = c.entries[:0], c.chains[:0], c.leaves[:0], nil
 	c.lines = uint32(bytes.Count(c.text, []byte("\n")))
 	if !bytes.HasSuffix(c.text, []byte("\n")) {
 		last := bytes.LastIndexByte(c.text, '\n') + 1
@@ -105,7 +109,11 @@ func (k *checker) checkChunk(c *chunk, selects func(canon.Value) bool) {
 		e.inexact = k.doc.Flaws()&canon.InexactNumber != 0
 		e.declares = row.Len() >= declarationKeys && row.Get("orphan_line").Kind() == canon.Number
 		e.selected = selects == nil || selects(row)
-		if found == linked {
+		if wantLeaves {
+			if !k.hashLeaf(c, prev, c.chains[before:], chain) && found == linked {
+				e.finding = mismatch
+			}
+		} else if found == linked {
 			collect()
 			h.input = appendInput(h.input[:0], prev, row, chain)
 			h.start()

@@ -89,7 +89,7 @@ func (p *pipeline) work() {
 	}()
 	k := checkerPool.Get().(*checker)
 	for c := p.read(); c != nil; c = p.read() {
-		k.checkChunk(c, p.v.opts.Select)
+		k.checkChunk(c, &p.v.opts)
 		if len(c.text) > maxKept {
 			*k = checker{}
 		}

@@ -27,6 +27,11 @@ type Options struct {
 	// few rows out of many. row is valid only during the call.
 	Select func(row canon.Value) bool
 
+	// Leaves is called for every row, chained or not, in order and never
+	// concurrently. If [VerifyFile] has to read again, they start again at index
+	// 0. An error stops the verification and becomes [Report.Err].
+	Leaves func(*Leaf) error
+
 	// Progress is called now and then with the number of bytes verified.
 	Progress func(bytes int64)
 
@@ -51,6 +56,7 @@ type verifier struct {
 	opts Options
 	k    checker
 	line Line
+	leaf Leaf
 
 	prev []byte // the last chain stated
 	size int64
@@ -80,12 +86,19 @@ func (v *verifier) tallyChunk(c *chunk) error {
 	prev := v.prev
 	confirmed := bytes.Equal(c.assumed, prev)
 	var chainStart uint32
+	leaves := c.leaves
 	for i := range c.entries {
 		e := &c.entries[i]
 		chain := c.chains[chainStart:e.chainEnd]
 		chainStart = e.chainEnd
 		if e.finding.isRow() {
 			v.countRow(e, chain)
+			if len(leaves) > 0 {
+				if err := v.visitLeaf(c, e, &leaves[0], prev, confirmed); err != nil {
+					return err
+				}
+				leaves = leaves[1:]
+			}
 		}
 		if !confirmed && e.finding.isChained() {
 			e.finding = v.k.recheck(c.text[e.start:e.end], prev)

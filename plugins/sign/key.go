@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/mod/sumdb/note"
+
+	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/sdk"
+)
+
+const (
+	maxKeyFile = 4 << 10
+	maxKeyName = 255 // an ML-DSA cosignature gives the origin's length one byte
+)
+
+func keygen(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
+	name, err := oneArg(c, "NAME", "output")
+	if err != nil {
+		return sdk.CouldNotLook, err
+	}
+	unfit := func(r rune) bool { return r == '+' || r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r) }
+	if len(name) > maxKeyName || name[0] == '#' || strings.ContainsFunc(name, unfit) {
+		return sdk.CouldNotLook, sdk.Usagef(`NAME is up to %d bytes with no space, "+" or leading "#", such as example.com/agent`, maxKeyName)
+	}
+	private, vkey, err := note.GenerateKey(rand.Reader, name)
+	if err != nil {
+		return sdk.CouldNotLook, err
+	}
+	path := c.Flag("output")
+	if err := durable.Create(path, []byte(private+"\n")); errors.Is(err, fs.ErrExist) {
+		return sdk.CouldNotLook, sdk.Usagef("%s exists, and is never overwritten; choose another file", path)
+	} else if err != nil {
+		return finish(c, newReport(), fileGap("a place for the key", path, err))
+	}
+	return sdk.Done, printJSON(c, struct {
+		OK   bool   `json:"ok"`
+		Name string `json:"name"`
+		VKey string `json:"vkey"`
+		File string `json:"key_file"`
+	}{true, name, vkey, path})
+}
+
+func readKey(path string) (note.Signer, error) {
+	return load(path, "a signing key", maxKeyFile, func(text []byte) (note.Signer, error) {
+		key, err := note.NewSigner(strings.TrimSpace(string(text)))
+		if err != nil {
+			return nil, errors.New(`it is not a private key from "arcaeon sign keygen"`)
+		}
+		return key, nil
+	})
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/sdk"
+)
+
+var subcommands = map[string]struct {
+	flags []string
+	run   func(context.Context, *sdk.Call) (sdk.Outcome, error)
+}{
+	"keygen": {[]string{"output"}, keygen},
+}
+
+var subcommandNames = slices.Sorted(maps.Keys(subcommands))
+
+var signVerb = sdk.Verb{
+	Name: "sign", Summary: "make a signing key",
+	Usage: []string{"keygen NAME -o FILE"},
+	Help: `"keygen" writes a new Ed25519 key to FILE (-o, --output), which must not exist,
+and prints its verifier key: the public half, for witnesses and for the "log"
+line of a policy. NAME, such as example.com/agent, names one ledger for good.`,
+	Examples: []string{"arcaeon sign keygen example.com/agent -o agent.key"},
+	Words:    subcommandNames,
+	RawArgs:  true,
+	Run: func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
+		name := ""
+		if len(c.Args) > 0 && !strings.HasPrefix(c.Args[0], "-") {
+			name, c.Args = c.Args[0], c.Args[1:]
+		}
+		sub, known := subcommands[name]
+		if err := parseRaw(c, "sign", sub.flags...); err != nil && (known || name == "") {
+			return sdk.CouldNotLook, err
+		}
+		if !known {
+			return sdk.CouldNotLook, sdk.Usagef("give one of: %s", strings.Join(subcommandNames, ", "))
+		}
+		return sub.run(ctx, c)
+	},
+}
