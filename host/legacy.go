@@ -12,5 +12,6 @@ var legacyExits = map[legacyCase]int{
 	{"log", verb.RowNotObject}:        1,
 	{"verify", verb.LedgerUnreadable}: 1,
 	{"reconcile", verb.Incomplete}:    2,
+	{"audit", verb.Incomplete}:        2,
 	{"show", verb.LedgerUnreadable}:   1,
 }

@@ -25,7 +25,8 @@ type File struct {
 	// pin, or fails its own chain. No pin in it can then be relied on.
 	Gap *verdict.Gap
 
-	last         string // the digest of the last pin
+	last         string            // the digest of the last pin
+	records      map[string][]byte // each namespace's last pin, as it is spelled
 	chained      bool
 	unterminated bool
 	malformed    int64 // the first line with a pin's keys, but unusable values
@@ -66,7 +67,7 @@ func unusable(name string, err error) *File {
 
 // Read reads a pin file from r. name is how reports refer to it.
 func Read(r io.Reader, name string) *File {
-	f := &File{Name: name, last: genesis}
+	f := &File{Name: name, last: genesis, records: map[string][]byte{}}
 	var (
 		source        = lines.Reader{From: lines.Decode(r)}
 		doc           canon.Doc
@@ -148,6 +149,7 @@ func (f *File) add(number int64, record canon.Value, self string) (fault string)
 	if f.malformed == 0 && !p.wellFormed() {
 		f.malformed = number
 	}
+	f.records[p.Namespace] = append(f.records[p.Namespace][:0], record.Raw()...)
 	f.Pins, f.last = append(f.Pins, p), self
 	return ""
 }

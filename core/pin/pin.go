@@ -14,7 +14,6 @@ package pin
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
@@ -51,21 +50,8 @@ func digest(buffer []byte, record canon.Value) (string, []byte) {
 	return hex.EncodeToString(sum[:16]), buffer
 }
 
-// parsed returns v as encoding/json marshals it.
-func parsed(v any) (canon.Value, error) {
-	text, err := json.Marshal(v)
-	if err != nil {
-		return canon.Value{}, err
-	}
-	doc, err := canon.Parse(text)
-	if err != nil {
-		return canon.Value{}, err
-	}
-	return doc.Root(), nil
-}
-
 // appendLine appends v as a line of a pin file.
 func appendLine(dst []byte, v any) ([]byte, error) {
-	record, err := parsed(v)
-	return append(canon.Form{KeepOrder: true, ASCII: true}.Append(dst, record), '\n'), err
+	line, err := canon.Form{KeepOrder: true, ASCII: true}.Line(v)
+	return append(dst, line...), err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
@@ -100,13 +101,28 @@ func readUTF8(file io.ReaderAt, content io.Reader, name string) *File {
 func (req Request) head(store *File) (Pin, error) {
 	earlier := store.in(req.Namespace)
 	r := ledger.VerifyFile(req.Ledger, keeping(ledger.Options{Durable: true, Progress: req.Progress}, earlier))
-	switch {
-	case r.Gap != nil && (r.Reason == verdict.ReasonBounded || store.Gap == nil):
-		return Pin{}, r.AsError()
-	case store.Gap != nil:
+	if store.Gap != nil && (r.Gap == nil || r.Reason != verdict.ReasonBounded) {
 		gap := *store.Gap
 		gap.LookedFor = "a pin file to append to"
 		return Pin{}, gap.AsError()
+	}
+	p, err := Head(r, req.Namespace, earlier)
+	if err == nil && !req.ReceivedAt.IsZero() {
+		p.ReceivedAt = new(req.ReceivedAt.UTC().Format(ledger.TimeLayout))
+		if time.Since(req.ReceivedAt) > maxSkew {
+			return Pin{}, req.refuseStamp(p)
+		}
+	}
+	return p, err
+}
+
+// Head returns the head of a ledger as an unlinked pin, for any kind of witness.
+// r must come from a Durable reading that began after the earlier pins were
+// read, and that kept their rows. The errors are those of [Take].
+func Head(r *ledger.Report, namespace string, earlier []Pin) (Pin, error) {
+	switch {
+	case r.Gap != nil:
+		return Pin{}, r.AsError()
 	case r.Verdict != verdict.Verified:
 		return Pin{}, verdict.Refusal(fmt.Sprintf("the ledger is broken, so it was not pinned: %v", r.FirstBreak))
 	}
@@ -114,26 +130,17 @@ func (req Request) head(store *File) (Pin, error) {
 		if p.Rows > r.Rows {
 			return Pin{}, verdict.Refusal(fmt.Sprintf(
 				"monotonic violation: %q was pinned at %d rows, but the ledger has %d; it was cut, or is another ledger",
-				req.Namespace, p.Rows, r.Rows))
+				namespace, p.Rows, r.Rows))
 		}
 	}
 	for _, p := range earlier {
 		if p.Rows > 0 && compare(r, p, nil).Rewritten {
 			return Pin{}, verdict.Refusal(fmt.Sprintf(
 				"row %d does not have the chain that was pinned for %q; the ledger was rewritten, or is another ledger",
-				p.Rows, req.Namespace))
+				p.Rows, namespace))
 		}
 	}
-
-	now := time.Now().UTC()
-	p := Pin{Namespace: req.Namespace, Rows: r.Rows, Chain: r.Head(), AsOf: now.Format(ledger.TimeLayout)}
-	if !req.ReceivedAt.IsZero() {
-		p.ReceivedAt = new(req.ReceivedAt.UTC().Format(ledger.TimeLayout))
-		if now.Sub(req.ReceivedAt) > maxSkew {
-			return Pin{}, req.refuseStamp(p)
-		}
-	}
-	return p, nil
+	return Pin{Namespace: namespace, Rows: r.Rows, Chain: r.Head(), AsOf: time.Now().UTC().Format(ledger.TimeLayout)}, nil
 }
 
 // refuseStamp notes beside the pin file that p's times are out of order.
@@ -161,7 +168,7 @@ func (req Request) refuseStamp(p Pin) error {
 
 // append links p to the pins of f, and writes it.
 func (f *File) append(to *disk.Locked, p Pin) (Pin, error) {
-	record, err := parsed(p)
+	record, err := canon.ValueOf(p)
 	if err != nil {
 		return Pin{}, err
 	}

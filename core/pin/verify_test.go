@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -189,7 +190,7 @@ func TestCallersOptionsAreKept(t *testing.T) {
 }
 
 func TestKeysOfAReport(t *testing.T) {
-	report, err := parsed(hold(honest.text(1), "", ""))
+	report, err := canon.ValueOf(hold(honest.text(1), "", ""))
 	must(t, err)
 	var keys []string
 	for key := range report.Members() {

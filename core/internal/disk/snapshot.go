@@ -113,6 +113,21 @@ func (s *Snapshot) From(offset int64) io.Reader {
 // All returns the whole snapshot.
 func (s *Snapshot) All() io.Reader { return s.From(0) }
 
+// CopyTo writes the whole snapshot to dst, inside the kernel where that is possible.
+func (s *Snapshot) CopyTo(dst *os.File) error {
+	_, err := s.file.Seek(0, io.SeekStart)
+	if err == nil {
+		_, err = io.CopyN(dst, s.file, s.Whole)
+	}
+	if errors.Is(err, io.EOF) {
+		return ErrCut
+	}
+	if err == nil {
+		_, err = dst.Write(s.tail)
+	}
+	return err
+}
+
 // ReadAt reads from the file itself.
 func (s *Snapshot) ReadAt(p []byte, offset int64) (int, error) { return s.file.ReadAt(p, offset) }
 

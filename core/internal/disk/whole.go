@@ -32,7 +32,7 @@ func Create(path string, data []byte) error {
 }
 
 func create(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, newMode)
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, newMode)
 }
 
 // A Draft is a private file that takes its name only when it is complete.

@@ -1,7 +1,6 @@
 package verb
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -39,15 +38,9 @@ func (e *Env) Notef(format string, args ...any) {
 
 // PrintJSON prints a report: indented by one space, with non-ASCII escaped.
 func (e *Env) PrintJSON(report any) error {
-	text, err := json.Marshal(report)
-	if err != nil {
-		return err
+	text, err := canon.Form{KeepOrder: true, ASCII: true, Indent: 1}.Line(report)
+	if err == nil {
+		_, err = e.Stdout.Write(text)
 	}
-	doc, err := canon.Parse(text)
-	if err != nil {
-		return err
-	}
-	out := canon.Form{KeepOrder: true, ASCII: true, Indent: 1}.Append(nil, doc.Root())
-	_, err = e.Stdout.Write(append(out, '\n'))
 	return err
 }

@@ -1,0 +1,49 @@
+package main
+
+import "fmt"
+
+func auditCases() []benchCase {
+	export := func(b *bench, w workload) sampler {
+		folder := b.temp("bundle")
+		return fromScratch(folder, b.time(b.arcaeon(prints("Verdict: VERIFIED"), "audit", "export", w.path, folder)))
+	}
+	exportOf := func(work string, size func(*bench) float64, pace pace) benchCase {
+		return benchCase{
+			work: work, baseline: "verify, cp, sync, openssl dgst", unit: seconds, goal: atMost(1), pace: pace,
+			setUp: func(b *bench) (ours, baseline sampler) {
+				w, copied := b.ledger(calls, size(b)), b.temp("copy")
+				silent := func(args ...string) sampler { return b.time(command{args: args, check: printsLines(0)}) }
+				return export(b, w), fromScratch(copied, inTurn(
+					b.time(b.verify(w)), silent("cp", w.path, copied), silent("sync", copied), b.openssl(copied)))
+			},
+		}
+	}
+	return []benchCase{
+		exportOf("audit export", (*bench).size, usual),
+		exportOf("audit export, a 10 kB ledger", func(*bench) float64 { return smallSize }, brief),
+		{
+			work: "audit verify, a bundle", baseline: "verify, openssl dgst", unit: seconds,
+			setUp: func(b *bench) (ours, baseline sampler) {
+				w := b.ledger(calls, b.size())
+				_, err := export(b, w)()
+				b.keep(err)
+				return b.time(b.arcaeon(prints(fmt.Sprintf("^VERIFIED: %d records", w.rows)), "audit", "verify", b.temp("bundle"))),
+					inTurn(b.time(b.verify(w)), b.openssl(w.path))
+			},
+		},
+	}
+}
+
+// inTurn returns the sum of the steps' figures.
+func inTurn(steps ...sampler) sampler {
+	return func() (sum float64, err error) {
+		for _, step := range steps {
+			figure, err := step()
+			if err != nil {
+				return 0, err
+			}
+			sum += figure
+		}
+		return sum, nil
+	}
+}

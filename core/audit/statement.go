@@ -1,0 +1,98 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/pin"
+)
+
+// maxStatement leaves room for the largest notes, fully escaped.
+const maxStatement = 8 * maxNotes
+
+// A statement is what a bundle says of its records.
+type statement struct {
+	finding             Finding
+	schema              int64
+	sha256, plainSHA256 string
+	rows                int64 // -1 if not stated
+	pins                []pin.Pin
+}
+
+// statedNamespace stands for whichever one a bundle's pins are from.
+const statedNamespace = "bundle"
+
+func readObject(path string) (canon.Value, error) {
+	text, err := durable.ReadText(path, maxStatement)
+	if err != nil {
+		return canon.Value{}, err
+	}
+	doc, err := canon.Parse(text)
+	switch {
+	case err != nil:
+	case doc.Root().Kind() != canon.Object:
+		err = errors.New("not a JSON object")
+	default:
+		err = doc.Refuse(canon.DuplicateKey)
+	}
+	if err != nil {
+		return canon.Value{}, fmt.Errorf("%w; ask for the bundle again", err)
+	}
+	return doc.Root(), nil
+}
+
+// readStatement reads integrity.json, of this or any earlier release.
+func readStatement(folder string) (*statement, error) {
+	root, err := readObject(filepath.Join(folder, integrityFile))
+	if err != nil {
+		return nil, err
+	}
+	s := &statement{
+		// Old bundles have the finding under "verdict".
+		finding:     Finding(cmp.Or(root.Get("finding").Text(), root.Get("verdict").Text())),
+		sha256:      strings.ToLower(root.Get("records_sha256").Text()),
+		plainSHA256: strings.ToLower(root.Get("records_plain_sha256").Text()),
+		rows:        -1,
+	}
+	s.schema, _ = root.Get("bundle_schema").Int()
+	if rows, ok := root.Get("rows").Int(); ok {
+		s.rows = rows
+	}
+	if s.finding == "" && s.sha256 == "" && s.rows < 0 {
+		return nil, errors.New("it states no finding, hash or row count; ask for the bundle again")
+	}
+	s.addPins(root.Get("witness"))
+	return s, nil
+}
+
+// addWitnessFile adds the pins of witness.json, which should be the same.
+func (s *statement) addWitnessFile(folder string) error {
+	witness, err := readObject(filepath.Join(folder, witnessFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	s.addPins(witness)
+	return err
+}
+
+// addPins adds the pin that decided and the last one, from a witness block.
+func (s *statement) addPins(witness canon.Value) {
+	if pin.Word(witness.Get("verdict").Text()) == pin.WitnessBroken {
+		return
+	}
+	last := witness.Get("pin")
+	for _, head := range [][2]canon.Value{
+		{witness.Get("witness_rows"), witness.Get("witness_chain")}, {last.Get("rows"), last.Get("chain")},
+	} {
+		if !head[0].Unset() {
+			rows, _ := head[0].Int()
+			s.pins = append(s.pins, pin.Pin{Namespace: statedNamespace, Rows: rows, Chain: head[1].Text()})
+		}
+	}
+}
