@@ -1,9 +1,13 @@
-MODULES  := core sdk host cmd plugins/mcp
+MODULES  := core sdk host cmd plugins/mcp plugins/sign
 PACKAGES := $(MODULES:%=./%/...)
 
 LINT_VERSION := v2.15.0
 TOOLS := $(shell go env GOPATH)/bin/arcaeon-tools
 LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
+
+# Later versions of this test peer need Go 1.27.
+WITNESS_VERSION := v0.6.1
+WITNESS := $(TOOLS)/torchwood-$(WITNESS_VERSION)/litewitness
 
 FUZZTIME ?= 30s
 
@@ -43,9 +47,13 @@ test:
 	go test -tags purego ./core/canon ./core/ledger
 
 # Tests against outside programs, which it installs if they are missing.
-interop:
-	scripts/need git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion
-	go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
+interop: $(WITNESS)
+	scripts/need git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion \
+		openssl ssh-agent:openssh-client
+	PATH="$(dir $(WITNESS)):$$PATH" go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
+
+$(WITNESS):
+	GOWORK=off GOBIN=$(dir $@) go install $(foreach tool,witnessctl litewitness,filippo.io/torchwood/cmd/$(tool)@$(WITNESS_VERSION))
 
 # Our figures beside their baselines. BENCH takes the flags of ./cmd/bench.
 bench: build

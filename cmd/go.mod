@@ -8,6 +8,7 @@ require (
 	github.com/arcaeon-go/arcaeon/sdk v0.0.0
 	github.com/creack/pty v1.1.24
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/transparency-dev/merkle v0.0.2
 )
 
 require (
