@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
+
+	"github.com/arcaeon-go/arcaeon/core/loopback"
 )
 
 // downloadLimit is the longest that a download may take.
@@ -34,8 +35,7 @@ func redact(source string) string {
 // secure reports whether nobody on the way could swap what u delivers.
 func secure(u *url.URL) bool {
 	if u.Scheme == "http" {
-		address, err := netip.ParseAddr(u.Hostname())
-		return u.Hostname() == "localhost" || err == nil && address.IsLoopback()
+		return loopback.Is(u.Hostname())
 	}
 	return u.Scheme == "https" || u.Scheme == "ssh" || u.Scheme == "file"
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/arcaeon-go/arcaeon/core/loopback"
 	"github.com/arcaeon-go/arcaeon/core/redact"
 	"github.com/arcaeon-go/arcaeon/core/seam"
 )
@@ -53,7 +54,7 @@ func (h HTTP) Run(ctx context.Context) (exit int) {
 	alive, cutOff := context.WithCancel(context.Background())
 	f := &forwarder{
 		HTTP: h, transport: h.Upstream.transport(h.Timeout), alive: alive,
-		local: isLoopback((&url.URL{Host: address}).Hostname()),
+		local: loopback.Is((&url.URL{Host: address}).Hostname()),
 	}
 	server := &http.Server{
 		Handler: f, DisableGeneralOptionsHandler: true, ReadHeaderTimeout: h.Timeout,

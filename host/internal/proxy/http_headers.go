@@ -2,10 +2,11 @@ package proxy
 
 import (
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/loopback"
 )
 
 var forwardedMethods = map[string]bool{
@@ -40,14 +41,9 @@ func isEventStream(header http.Header) bool {
 // page elsewhere does not, even if the page's own name resolves to loopback.
 func fromLoopback(r *http.Request) bool {
 	for _, text := range r.Header.Values("Origin") {
-		if origin, err := url.Parse(text); err != nil || !isLoopback(origin.Hostname()) {
+		if origin, err := url.Parse(text); err != nil || !loopback.Is(origin.Hostname()) {
 			return false
 		}
 	}
-	return r.Host == "" || isLoopback((&url.URL{Host: r.Host}).Hostname())
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return err == nil && address.IsLoopback() || strings.EqualFold(host, "localhost")
+	return r.Host == "" || loopback.Is((&url.URL{Host: r.Host}).Hostname())
 }

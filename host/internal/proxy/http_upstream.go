@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/arcaeon-go/arcaeon/core/loopback"
 	"github.com/arcaeon-go/arcaeon/core/redact"
 )
 
@@ -35,7 +36,7 @@ func ParseUpstream(given string) (Upstream, error) {
 		return Upstream{}, errors.New("it must be an http or https URL")
 	}
 	upstream := Upstream{given: given, url: u}
-	if !isLoopback(u.Hostname()) {
+	if !loopback.Is(u.Hostname()) {
 		if upstream.via, err = http.ProxyFromEnvironment(&http.Request{URL: u}); err != nil {
 			return Upstream{}, errors.New("the proxy that the environment names cannot be used")
 		}

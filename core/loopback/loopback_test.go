@@ -1,0 +1,15 @@
+package loopback
+
+import "testing"
+
+func TestIs(t *testing.T) {
+	for host, want := range map[string]bool{
+		"localhost": true, "LocalHost": true, "127.0.0.1": true, "127.8.9.1": true, "::1": true, "::ffff:127.0.0.1": true,
+		"": false, "0.0.0.0": false, "::": false, "192.0.2.1": false, "localhost.example": false, "127.0.0.1.example": false,
+		"localhoſt": false,
+	} {
+		if Is(host) != want {
+			t.Errorf("Is(%q) is %v", host, !want)
+		}
+	}
+}
