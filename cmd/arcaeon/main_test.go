@@ -43,7 +43,8 @@ func TestScripts(t *testing.T) {
 			return os.Geteuid() == 0, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "replace": replace, "add": add, "keep": keep, "mode": mode,
+			"exits": exits, "replace": replace, "add": add, "keep": keep, "mode": mode, "first-party": firstParty,
+			"witness": witness,
 		},
 	})
 }
@@ -59,6 +60,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit %d, want %s", code, args[0])
 	}
+}
+
+// first-party NAME builds that plugin, and adds it.
+func firstParty(ts *testscript.TestScript, _ bool, args []string) {
+	built := ts.MkAbs("built-" + args[0] + ".exe")
+	if out, err := exec.Command("go", "build", "-o", built, "../../plugins/"+args[0]).CombinedOutput(); err != nil {
+		ts.Fatalf("%v\n%s", err, out)
+	}
+	exits(ts, false, []string{"0", "plugin", "add", built})
 }
 
 // replace FILE OLD NEW changes every OLD, which must be there.

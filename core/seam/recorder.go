@@ -19,6 +19,9 @@ type Config struct {
 	Source // Session is a new UUID if empty
 	Ledger string
 	Tape   TapeConfig
+	// PinTape, if set, is called at the end, once the tape is on disk. What it
+	// returns is marshalled as session_end's "tape_pin".
+	PinTape func(TapeConfig) any
 
 	// Raw puts payloads in the ledger's rows as well as their digests.
 	Raw bool
@@ -162,6 +165,10 @@ func (r *Recorder) End(e *Ending) error {
 	if r.tape != nil {
 		_, lost := r.tape.journal.drain()
 		row.Int("tape_calls", r.tape.last).Count("tape_failures", lost)
+		if r.config.PinTape != nil {
+			outcome, _ := canon.ValueOf(r.config.PinTape(r.tape.TapeConfig)) // without it, the session must still end
+			row.Value("tape_pin", outcome)
+		}
 	}
 	return r.journal.flush(r.add("session_end", row.Join(&e.Counts), true))
 }

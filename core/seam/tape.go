@@ -75,7 +75,7 @@ func openTape(config TapeConfig, j *journal) (*tape, error) {
 }
 
 // owns reports whether a row can stand on this tape.
-func (t *tape) owns(row canon.Value) bool {
+func (t TapeConfig) owns(row canon.Value) bool {
 	if row.Get("tape").Text() != TapeFormat {
 		return row.Get("op").Text() == ledger.RecoveryOp
 	}

@@ -67,7 +67,10 @@ func TestEveryToolFitsItsSchemas(t *testing.T) {
 		"ledger_prove_my_conduct":   {"namespace": "a", "events": []any{"x"}},
 		"ledger_verify":             {"strict": true},
 		"ledger_verify_peer_ledger": {"jsonl_text": edited},
+		"witness_pin":               {"namespace": "a", "rows": 1, "chain": "0123abcd"},
+		"witness_renew":             {"namespace": "a", "rows": 1, "chain": "0123abcd"},
 	}
+	withWitness(t)
 	session := connect(t)
 	listed, err := session.ListTools(t.Context(), nil)
 	if err != nil || len(listed.Tools) != len(arguments) {

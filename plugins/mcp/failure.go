@@ -23,6 +23,9 @@ func withoutArguments(err error) string {
 	if plain, ok := errors.AsType[plainError](err); ok {
 		return string(plain)
 	}
+	if failed, ok := errors.AsType[witnessError](err); ok {
+		return failed.kind()
+	}
 	if _, ok := errors.AsType[*ledger.RowError](err); ok {
 		return "the row was refused"
 	}

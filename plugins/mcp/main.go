@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
@@ -14,7 +15,7 @@ const version = "0.11.0"
 
 var plugin = sdk.Plugin{
 	Name: "mcp", Version: version, Summary: "the MCP server",
-	Secrets: []string{keyVariable}, // arcaeon_status says whether it is set
+	Secrets: []string{hosted.KeyVariable},
 	Verbs: []sdk.Verb{{
 		Name: "mcp", Summary: "serve the ledger to an agent over MCP",
 		Usage: []string{"[--log PATH] [--ns-dir DIR]", "--tools"},
@@ -42,7 +43,7 @@ func run(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	case c.Has("tools"):
 		out := json.NewEncoder(c.Stdout)
 		out.SetIndent("", "  ")
-		return sdk.Done, out.Encode(map[string][]string{"free": toolNames(), "paid": {}})
+		return sdk.Done, out.Encode(map[string][]string{"free": toolNames(false), "paid": toolNames(true)})
 	}
 	files, err := pathsFor(c)
 	if err != nil {

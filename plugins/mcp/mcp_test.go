@@ -23,6 +23,7 @@ func inNewFolder(t *testing.T) {
 	for _, name := range []string{"ARCAEON_LEDGER_LOG", "ARCAEON_LEDGER_NS_DIR", "ARCAEON_CALL_RECORD"} {
 		t.Setenv(name, "")
 	}
+	t.Setenv("ARCAEON_WITNESS_URL", "none") // so that no test can reach the real one
 }
 
 func serveText(t *testing.T, input string, flags ...string) string {
@@ -80,7 +81,7 @@ func verified(t *testing.T, path string, rows int64) string {
 
 func TestMainLedgerAndCallRecord(t *testing.T) {
 	inNewFolder(t)
-	t.Setenv(keyVariable, "hunter2")
+	t.Setenv("ARCAEON_KEY", "hunter2")
 	play(t, []step{
 		{"ledger_verify", "null", `{"ok":null,"verdict":"COULD NOT LOOK","rows":0,"chained":0,"prechain":0,"breaks":0`},
 		{"ledger_append", `{"record":{"q":"é"}}`, `{"ok":true,"chain":"`},
@@ -147,7 +148,7 @@ func TestARowPastTheSDKsOwnLimit(t *testing.T) {
 func TestBadLinesDoNotEndTheServer(t *testing.T) {
 	inNewFolder(t)
 	out := serveText(t, "\ufeff"+strings.ReplaceAll(greeting, "\n", "\r\n")+"\njunk\n[1]\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
-	for part, count := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 1, `"outputSchema"`: 6, `"readOnlyHint":true`: 3} {
+	for part, count := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 1, `"outputSchema"`: 8, `"readOnlyHint":true`: 3} {
 		if strings.Count(out, part) != count {
 			t.Errorf("want %d of %s in:\n%s", count, part, out)
 		}

@@ -18,28 +18,31 @@ import (
 type tool struct {
 	name, description string
 	readOnly          bool
+	paid              bool // it calls the hosted witness
 	parameters        []parameter
 
 	output func() (*jsonschema.Schema, error)
-	run    func(s *server, args canon.Value) (any, error)
+	run    func(ctx context.Context, s *server, args canon.Value) (any, error)
 }
 
 // returning completes a tool with its action, whose result type gives the schema.
 func returning[Result any](t tool, run func(*server, canon.Value) (Result, error)) tool {
 	t.output = func() (*jsonschema.Schema, error) { return jsonschema.For[Result](nil) }
-	t.run = func(s *server, args canon.Value) (any, error) { return run(s, args) }
+	t.run = func(_ context.Context, s *server, args canon.Value) (any, error) { return run(s, args) }
 	return t
 }
 
 // A parameter is required unless it is a boolean, which is false by default.
-// An array holds strings.
+// An array holds strings, and a number is an integer.
 type parameter struct {
 	name        string
 	kind        canon.Kind
 	description string
 }
 
-var schemaTypes = map[canon.Kind]string{canon.Bool: "boolean", canon.String: "string", canon.Array: "array", canon.Object: "object"}
+var schemaTypes = map[canon.Kind]string{
+	canon.Bool: "boolean", canon.Number: "integer", canon.String: "string", canon.Array: "array", canon.Object: "object",
+}
 
 func (t tool) describe() (*mcp.Tool, error) {
 	input := &jsonschema.Schema{
@@ -59,7 +62,7 @@ func (t tool) describe() (*mcp.Tool, error) {
 	output, err := t.output()
 	return &mcp.Tool{
 		Name: t.name, Description: t.description, InputSchema: input, OutputSchema: output,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, IdempotentHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.readOnly, IdempotentHint: t.readOnly, DestructiveHint: new(false), OpenWorldHint: new(t.paid)},
 	}, err
 }
 
@@ -102,8 +105,8 @@ func (t tool) check(args canon.Value) error {
 }
 
 func (t tool) handler(s *server) mcp.ToolHandler {
-	return func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		text, err := t.call(s, request.Params.Arguments)
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		text, err := t.call(ctx, s, request.Params.Arguments)
 		if err != nil {
 			return errorResult(err), nil
 		}
@@ -117,7 +120,7 @@ func errorResult(err error) *mcp.CallToolResult {
 	return result
 }
 
-func (t tool) call(s *server, given []byte) ([]byte, error) {
+func (t tool) call(ctx context.Context, s *server, given []byte) ([]byte, error) {
 	doc, err := canon.Parse(t.withDefaults(given))
 	if err != nil {
 		return nil, fmt.Errorf("the arguments are %w", err)
@@ -125,7 +128,7 @@ func (t tool) call(s *server, given []byte) ([]byte, error) {
 	if err := t.check(doc.Root()); err != nil {
 		return nil, err
 	}
-	result, err := t.run(s, doc.Root())
+	result, err := t.run(ctx, s, doc.Root())
 	if err != nil {
 		return nil, err
 	}

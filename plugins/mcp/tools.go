@@ -1,14 +1,10 @@
 package main
 
 import (
-	"cmp"
-	"os"
-	"strings"
-
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/hosted"
+	"github.com/arcaeon-go/arcaeon/core/redact"
 )
-
-const keyVariable = "ARCAEON_KEY"
 
 // tools returns every tool, by name.
 func tools() []tool {
@@ -34,12 +30,16 @@ func tools() []tool {
 		returning(tool{name: "ledger_verify_peer_ledger", readOnly: true,
 			description: "Verifies the text of someone else's ledger, and stores none of it." + reading,
 			parameters:  []parameter{{"jsonl_text", canon.String, "The whole ledger, unchanged."}, strict}}, (*server).verifyPeer),
+		witnessTool("witness_pin", "Has the hosted witness note a ledger's head, so that a later cut or rewrite shows.", (*hosted.Client).Pin),
+		witnessTool("witness_renew", "Has the hosted witness note again a pinned head that has not moved. Each call is charged.", (*hosted.Client).Renew),
 	}
 }
 
-func toolNames() (names []string) {
+func toolNames(paid bool) (names []string) {
 	for _, t := range tools() {
-		names = append(names, t.name)
+		if t.paid == paid {
+			names = append(names, t.name)
+		}
 	}
 	return names
 }
@@ -61,10 +61,10 @@ type status struct {
 func (s *server) status(canon.Value) (status, error) {
 	return status{
 		Version: version, Components: map[string]string{"arcaeon-ledger": version, "arcaeon-connector": version},
-		Free: toolNames(), Paid: []string{},
-		KeyPresent: strings.TrimSpace(os.Getenv(keyVariable)) != "", KeyName: keyVariable,
-		Witness: strings.TrimRight(cmp.Or(os.Getenv("ARCAEON_WITNESS_URL"), "https://witness.arcaeon.io"), "/"),
+		Free: toolNames(false), Paid: toolNames(true),
+		KeyPresent: hosted.EnvKey() != "", KeyName: hosted.KeyVariable,
+		Witness: redact.Word(hosted.EnvURL()),
 		Ledger:  s.ledger, Namespaces: s.namespaces, Calls: s.calls,
-		Notes: []string{"No tool here opens a connection.", "The call record holds digests of arguments, never the arguments."},
+		Notes: []string{"Only the paid tools open a connection.", "The call record holds digests of arguments, never the arguments."},
 	}, nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/redact"
 	"github.com/arcaeon-go/arcaeon/core/seam"
 	"github.com/arcaeon-go/arcaeon/host/internal/proxy"
@@ -49,6 +50,8 @@ With --http-forward it serves HTTP until it is interrupted, and then exits 0.`,
 			tape:      textFlag(flags, "tape", "also write a tape at `PATH`, for reconcile"),
 			side:      textFlag(flags, "side", "the `SIDE` that the tape is from: agent (default) or tool"),
 			namespace: textFlag(flags, "tape-namespace", "the tape's namespace `NS`"),
+			witness:   textFlag(flags, "pin-witness", "at the end, pin the tape at the hosted witness at `URL`"),
+			pair:      textFlag(flags, "tape-pair", "the other tape's namespace `NS`, to send with that pin"),
 			grace:     secondsFlag(flags, "grace", 7*time.Second, "once the client has gone, stop a server that is idle for `SECONDS` (default 7)"),
 			forward:   textFlag(flags, "http-forward", "forward HTTP to the server at `URL`, instead of running a COMMAND"),
 			listen:    textFlag(flags, "listen", "serve HTTP on `HOST:PORT` (default: a free port of 127.0.0.1)"),
@@ -62,6 +65,7 @@ With --http-forward it serves HTTP until it is interrupted, and then exits 0.`,
 type proxyCommand struct {
 	ledger, server, session *string
 	tape, side, namespace   *string
+	witness, pair           *string
 	raw, failOpen           *bool
 	maxFrame                *int64
 	forward, listen         *string
@@ -87,6 +91,8 @@ func (c *proxyCommand) run(env *verb.Env, command []string) (verb.Outcome, error
 		return verb.Outcome{}, verb.Usagef("give --ledger PATH")
 	case *c.side != "" && *c.side != seam.SideAgent && *c.side != seam.SideTool:
 		return verb.Outcome{}, verb.Usagef("--side must be agent or tool")
+	case *c.witness != "" && *c.tape == "":
+		return verb.Outcome{}, verb.Usagef("--pin-witness needs --tape PATH")
 	case *c.forward != "":
 		return c.runHTTP(env, command)
 	case c.given("listen") || c.given("upstream-timeout"):
@@ -133,15 +139,39 @@ func (c *proxyCommand) runHTTP(env *verb.Env, command []string) (verb.Outcome, e
 
 func (c *proxyCommand) open(env *verb.Env, kind, label string) (proxy.Session, error) {
 	warn := func(message string) { env.Notef("%s", message) }
+	pinTape, err := c.tapePinner(warn)
+	if err != nil {
+		return proxy.Session{}, err
+	}
 	recorder, err := seam.Open(seam.Config{
 		Source: seam.Source{Seam: kind, Impl: seamImpl, Session: *c.session, Server: cmp.Or(*c.server, label)},
 		Ledger: *c.ledger, Tape: seam.TapeConfig{Path: *c.tape, Side: *c.side, Namespace: *c.namespace},
-		Raw: *c.raw, FailOpen: *c.failOpen, MaxFrame: max(*c.maxFrame, 0), Warn: warn,
+		Raw: *c.raw, FailOpen: *c.failOpen, MaxFrame: max(*c.maxFrame, 0), Warn: warn, PinTape: pinTape,
 	})
 	if err != nil {
 		return proxy.Session{}, verb.BadInput(fmt.Errorf("nothing was started: %w", err))
 	}
 	return proxy.Session{Recorder: recorder, Version: verb.Version, Warn: warn}, nil
+}
+
+// tapePinner returns what pins the tape, if that was asked for. A pin that is
+// sure to fail is warned of now, and does not keep the server from running.
+func (c *proxyCommand) tapePinner(warn func(string)) (func(seam.TapeConfig) any, error) {
+	if *c.witness == "" {
+		if *c.pair != "" {
+			warn("--tape-pair does nothing without --pin-witness")
+		}
+		return nil, nil
+	}
+	client, err := hosted.New(*c.witness, cmp.Or(strings.TrimSpace(os.Getenv("ARCAEON_WITNESS_KEY")), hosted.EnvKey()))
+	if err != nil {
+		return nil, verb.BadInput(fmt.Errorf("nothing was started: --pin-witness: %w", err))
+	}
+	pinner := proxy.TapePinner{Client: client, Pair: *c.pair, Warn: warn}
+	if err := pinner.Obstacle(*c.namespace); err != nil {
+		warn("the tape will not be pinned: " + err.Error())
+	}
+	return pinner.Pin, nil
 }
 
 // untilStopped returns a context that a signal to stop ends. It also makes a

@@ -17,7 +17,8 @@ import (
 func All() []verb.Verb {
 	return []verb.Verb{
 		logVerb, verifyVerb, showVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
-		reconcileVerb,
+		reconcileVerb, auditVerb,
+		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}
 }

@@ -1,6 +1,7 @@
 package verbs
 
 import (
+	"context"
 	"os"
 	"slices"
 
@@ -15,30 +16,32 @@ import (
 
 var verifyVerb = verb.Verb{
 	Name: "verify", Family: verb.Record, Summary: "check that no row was changed, removed or moved",
-	Usage: []string{"LEDGER [--strict] [--witness PINS [--ns NS]]", "LEDGER|FOLDER... [--strict]"},
+	Usage: []string{"LEDGER [--strict] [--witness PINS [--ns NS]]", "LEDGER [--strict] --remote --ns NS", "LEDGER|FOLDER... [--strict]"},
 	Help: `Checks every row against the chain and prints a JSON report: VERIFIED (exit 0),
 BROKEN (1) or COULD NOT LOOK (3). "-" reads standard input. Several paths, or a
 folder's *.jsonl at any depth, give the worst verdict and three counts.
 
-Only --witness can show that rows were cut from the end, or that the ledger was
-rewritten whole.`,
+Only --witness or --remote can show that rows were cut from the end, or that the
+ledger was rewritten whole.`,
 	Examples: []string{
 		"arcaeon verify agent.jsonl",
 		"arcaeon verify agent.jsonl --witness pins.jsonl --ns agent",
+		"arcaeon verify agent.jsonl --remote --ns acme-agent",
 		"arcaeon verify logs/",
 	},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		c := verifyCommand{
 			strict:    strictFlag(flags),
 			witness:   textFlag(flags, "witness", "also hold the ledger against the pin file `PINS`"),
-			namespace: namespaceFlag(flags, "the namespace `NS` in PINS, if it has several"),
+			remote:    flags.Bool("remote", false, "also hold the ledger against its latest pin at the hosted witness"),
+			namespace: namespaceFlag(flags, "the namespace `NS` at the hosted witness, or in PINS if it has several"),
 		}
 		return c.run
 	},
 }
 
 type verifyCommand struct {
-	strict             *bool
+	strict, remote     *bool
 	witness, namespace *string
 }
 
@@ -47,10 +50,20 @@ func (c verifyCommand) run(env *verb.Env, paths []string) (verb.Outcome, error) 
 	switch {
 	case len(paths) == 0:
 		return verb.Outcome{}, verb.Usagef("give a LEDGER, a FOLDER or \"-\"")
-	case *c.namespace != "" && *c.witness == "":
-		return verb.Outcome{}, verb.Usagef("--ns needs --witness")
+	case *c.remote && *c.witness != "":
+		return verb.Outcome{}, verb.Usagef("give --witness or --remote, not both")
+	case *c.remote && *c.namespace == "":
+		return verb.Outcome{}, verb.Usagef("--remote needs --ns NS, the namespace that \"pin --remote\" printed")
+	case *c.namespace != "" && *c.witness == "" && !*c.remote:
+		return verb.Outcome{}, verb.Usagef("--ns needs --witness or --remote")
 	case many && *c.witness != "":
 		return verb.Outcome{}, verb.Usagef("--witness takes one ledger, not a folder or several")
+	case many && *c.remote:
+		return verb.Outcome{}, verb.Usagef("--remote takes one ledger, not a folder or several")
+	}
+	pins, err := c.readPins()
+	if err != nil {
+		return verb.Outcome{}, err
 	}
 	progress, done := terminal.Progress(env.Stderr)
 	opts := ledger.Options{Strict: *c.strict, Progress: progress}
@@ -58,22 +71,42 @@ func (c verifyCommand) run(env *verb.Env, paths []string) (verb.Outcome, error) 
 		return verifyMany(env, paths, opts, done)
 	}
 
-	report, printed := c.verifyOne(env, paths[0], opts)
+	report, printed := c.verifyOne(env, paths[0], pins, opts)
 	done()
-	err := env.PrintJSON(printed)
+	err = env.PrintJSON(printed)
 	if report.Gap != nil {
 		env.Notef("%v: %v", verdict.CouldNotLook, report.AsError())
 	}
 	return outcomeOf(report), err
 }
 
-func (c verifyCommand) verifyOne(env *verb.Env, path string, opts ledger.Options) (report *ledger.Report, printed any) {
-	if *c.witness == "" {
+// readPins returns the pins to compare, or nil if none were asked for. They are
+// read before the ledger, so that a pin taken meanwhile cannot seem ahead of it.
+func (c verifyCommand) readPins() (*pin.File, error) {
+	switch {
+	case *c.witness != "":
+		return pin.ReadFile(*c.witness), nil
+	case !*c.remote:
+		return nil, nil
+	}
+	client, err := hostedClient()
+	if err != nil {
+		return nil, err
+	}
+	pins, err := client.Latest(context.Background(), *c.namespace)
+	if err != nil {
+		return nil, verb.BadInput(err)
+	}
+	return pins, nil
+}
+
+func (c verifyCommand) verifyOne(env *verb.Env, path string, pins *pin.File, opts ledger.Options) (report *ledger.Report, printed any) {
+	if pins == nil {
 		report = verifyPath(env, path, opts)
 		return report, report
 	}
 	var held *pin.Report
-	if pins := pin.ReadFile(*c.witness); path == stdinPath {
+	if path == stdinPath {
 		held = pins.Verify(env.Stdin, path, *c.namespace, opts)
 	} else {
 		held = pins.VerifyFile(path, *c.namespace, opts)

@@ -2,13 +2,12 @@ package verbs
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/host/internal/plugins"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 	"github.com/arcaeon-go/arcaeon/sdk"
@@ -36,7 +35,7 @@ var versionVerb = verb.Verb{
 
 func printVersion(env *verb.Env) {
 	key := "not set"
-	if strings.TrimSpace(os.Getenv("ARCAEON_KEY")) != "" {
+	if hosted.EnvKey() != "" {
 		key = "set"
 	}
 	fmt.Fprintf(env.Stdout, "arcaeon %s (%s %s/%s)\n", verb.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
