@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -10,27 +12,35 @@ import (
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
-// parseRaw does the host's parsing for a verb with RawArgs, which it has for the
+type run = func(context.Context, *sdk.Call) (sdk.Outcome, error)
+
+// withFlags does the host's parsing for a verb with RawArgs, which it has for the
 // sake of -o or of subcommands. Each of the named flags takes a value.
-func parseRaw(c *sdk.Call, verb string, names ...string) error {
-	flags := pflag.NewFlagSet(verb, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	help := flags.BoolP("help", "h", false, "")
-	flags.Bool("legacy-exit", false, "") // every verb takes it; these have no old codes
-	c.Flags = map[string][]string{}
-	for _, name := range names {
-		flags.FuncP(name, shorthands[name], "", func(value string) error {
-			c.Flags[name] = append(c.Flags[name], value)
-			return nil
-		})
+func withFlags(verb string, names []string, next run) run {
+	return func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
+		flags := pflag.NewFlagSet(verb, pflag.ContinueOnError)
+		flags.SetOutput(io.Discard)
+		help, showVersion := flags.BoolP("help", "h", false, ""), flags.Bool("version", false, "")
+		flags.Bool("legacy-exit", false, "") // every verb takes it; these have no old codes
+		c.Flags = map[string][]string{}
+		for _, name := range names {
+			flags.FuncP(name, shorthands[name], "", func(value string) error {
+				c.Flags[name] = append(c.Flags[name], value)
+				return nil
+			})
+		}
+		switch err := flags.Parse(c.Args); {
+		case err != nil:
+			return sdk.CouldNotLook, sdk.Usagef("%v", err)
+		case *help:
+			return sdk.Forward("help", verb)
+		case *showVersion:
+			_, err := fmt.Fprintln(c.Stdout, "arcaeon", verb, version)
+			return sdk.Done, err
+		}
+		c.Args = flags.Args()
+		return next(ctx, c)
 	}
-	if err := flags.Parse(c.Args); err != nil {
-		return sdk.Usagef("%v", err)
-	}
-	if c.Args = flags.Args(); *help {
-		return &sdk.Forwarded{Args: []string{"help", verb}}
-	}
-	return nil
 }
 
 var shorthands = map[string]string{"output": "o"}

@@ -1,12 +1,12 @@
 package main
 
 import (
+	"bytes"
 	"context"
-	"crypto/x509"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
+	"os"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
@@ -17,10 +17,8 @@ import (
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
-const (
-	maxProofSize = 2 * ledger.MaxLine // the longest row in base64, and room to spare
-	maxRootsSize = 4 << 20
-)
+// maxProofSize is the longest row in base64, with room to spare.
+const maxProofSize = 2 * ledger.MaxLine
 
 var checkVerb = sdk.Verb{
 	Name: "check", Summary: "check a proof or a checkpoint, offline",
@@ -48,16 +46,7 @@ func check(ctx context.Context, c *sdk.Call, r *report) error {
 	if err != nil {
 		return err
 	}
-	var p *proof.Proof
-	signed, err := load(path, "a proof or a checkpoint", maxProofSize, func(text []byte) (_ *checkpoint.Checkpoint, err error) {
-		if !proof.Is(text) {
-			return checkpoint.Parse(text)
-		}
-		if p, err = proof.Parse(text); err != nil {
-			return nil, err
-		}
-		return p.Checkpoint, nil
-	})
+	signed, p, err := readEvidence(path)
 	if err != nil {
 		return err
 	}
@@ -88,6 +77,28 @@ func check(ctx context.Context, c *sdk.Call, r *report) error {
 	}
 	quorumErr := r.tally(trusted, c.Flag("policy"), cosignatures(signed, trusted), verdict.ReasonBounded)
 	return worst(rowErr, quorumErr, ledgerErr, checkStamp(ctx, signed, path, c.Flag("tsa-root"), r))
+}
+
+// readEvidence reads a checkpoint, and the proof around it if there is one.
+func readEvidence(path string) (signed *checkpoint.Checkpoint, p *proof.Proof, err error) {
+	const what = "a proof or a checkpoint"
+	neither := errors.New("it is neither a proof nor a checkpoint; to check a ledger, give LEDGER.checkpoint and --ledger LEDGER")
+	if info, err := os.Stat(path); err == nil && info.Size() > checkpoint.MaxSize && !beginsAsProof(path) {
+		return nil, nil, fileGap(what, path, neither)
+	}
+	signed, err = load(path, what, maxProofSize, func(text []byte) (_ *checkpoint.Checkpoint, err error) {
+		if text = bytes.TrimLeft(text, "\n"); !proof.Is(text) {
+			if signed, err = checkpoint.Parse(text); err != nil && text[0] == '{' {
+				err = neither
+			}
+			return signed, err
+		}
+		if p, err = proof.Parse(text); err != nil {
+			return nil, err
+		}
+		return p.Checkpoint, nil
+	})
+	return signed, p, err
 }
 
 func checkOwner(signed *checkpoint.Checkpoint, trusted *policy.Policy, policyPath string) error {
@@ -150,39 +161,4 @@ func checkLedger(ctx context.Context, path string, signed *checkpoint.Checkpoint
 		return gapf("rows to check", from, verdict.ReasonEmpty, "it covers no rows, so nothing was checked")
 	}
 	return read.bound()
-}
-
-// checkStamp checks the time-stamp beside path, if there are roots to check it
-// by. Anyone can put a file there, so a bad one accuses no one.
-func checkStamp(ctx context.Context, signed *checkpoint.Checkpoint, path, rootsPath string, r *report) error {
-	stamp, err := readStamp(path)
-	result := &stampReport{Verdict: new(verdict.CouldNotLook), File: path + stampSuffix}
-	if rootsPath == "" {
-		if !errors.Is(err, fs.ErrNotExist) {
-			result.Reason, r.Timestamp = "it was not checked; give --tsa-root FILE", result
-		}
-		return nil
-	}
-	roots, rootsErr := load(rootsPath, "the roots of a time-stamp authority", maxRootsSize, parseRoots)
-	if rootsErr != nil {
-		return rootsErr
-	}
-	if r.Timestamp = result; err == nil {
-		result.Authority, err = stamp.Verify(ctx, signed.Bytes(), roots)
-	}
-	if err != nil {
-		gap := verdict.FileGap("a time-stamp of the checkpoint", result.File, err)
-		result.Reason = gap.Detail
-		return gap.AsError()
-	}
-	result.Verdict, result.Time = new(verdict.Verified), timeText(stamp.Time)
-	return nil
-}
-
-func parseRoots(text []byte) (*x509.CertPool, error) {
-	roots := x509.NewCertPool()
-	if !roots.AppendCertsFromPEM(text) {
-		return nil, errors.New(`it has no PEM certificate; convert a DER one with "openssl x509 -inform der"`)
-	}
-	return roots, nil
 }

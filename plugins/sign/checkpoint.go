@@ -14,7 +14,6 @@ import (
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/checkpoint"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/policy"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/post"
-	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/tsa"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
@@ -45,7 +44,7 @@ count and hashes, but no row.`,
 type signing struct {
 	report     *report
 	ledger     string
-	key        note.Signer
+	key        *key
 	policy     *policy.Policy
 	policyPath string
 	tsa        *url.URL // nil if none is wanted
@@ -69,7 +68,7 @@ func (s *signing) prepare(c *sdk.Call) (err error) {
 			return err
 		}
 		if !slices.ContainsFunc(s.policy.Logs, func(k note.Verifier) bool { return k.KeyHash() == s.key.KeyHash() }) {
-			s.report.notef(`the policy has no "log" line for this key, which "check" will need`)
+			s.report.notef(`the policy has no line for this key, which "check" will need: log %s`, s.key.vkey)
 		}
 	}
 	// Before the lock, so that a mistyped path leaves no file behind.
@@ -98,7 +97,7 @@ func (s *signing) run(ctx context.Context) error {
 		return err
 	}
 	s.report.describe(signed)
-	s.report.Checkpoint = s.store.path + pendingSuffix
+	s.report.VKey, s.report.Checkpoint = s.key.vkey, s.store.path+pendingSuffix
 
 	answers := s.collect(ctx, read, signed)
 	for _, a := range answers {
@@ -122,7 +121,7 @@ func (s *signing) run(ctx context.Context) error {
 // sign signs the ledger's tree if it extends all that was signed before, and has
 // the note on disk before anyone else can see it.
 func (s *signing) sign(ctx context.Context) (*scan, *checkpoint.Checkpoint, error) {
-	if err := s.store.load(); err != nil {
+	if err := s.store.load(s.key); err != nil {
 		return nil, nil, err
 	}
 	read := &scan{path: s.ledger, limit: everyRow, sizes: s.store.sizes(), durable: true}
@@ -146,21 +145,4 @@ func (s *signing) sign(ctx context.Context) (*scan, *checkpoint.Checkpoint, erro
 		return nil, nil, err
 	}
 	return read, signed, s.store.hold(signed)
-}
-
-// stamp gets a time-stamp for the whole note, if one is wanted.
-func (s *signing) stamp(ctx context.Context, signed *checkpoint.Checkpoint) (*tsa.Stamp, error) {
-	if s.tsa == nil {
-		return nil, nil
-	}
-	stamp, err := tsa.Get(ctx, s.tsa, signed.Bytes())
-	if err != nil {
-		s.report.Timestamp = &stampReport{Verdict: new(verdict.CouldNotLook), Reason: err.Error()}
-		reason := verdict.ReasonNetwork
-		if errors.Is(err, post.ErrRedirect) {
-			reason = verdict.ReasonRedirectRefused
-		}
-		return nil, gapf("a time-stamp", s.tsa.Redacted(), reason, "%v", err)
-	}
-	return stamp, nil
 }

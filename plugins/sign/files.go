@@ -8,11 +8,15 @@ import (
 	"os"
 	"path/filepath"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/checkpoint"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/policy"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/post"
+	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/proof"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/tsa"
 )
 
@@ -34,18 +38,30 @@ func checkpointOf(ledgerPath string) string {
 	return ledgerPath + ".checkpoint"
 }
 
-// load parses a text file, as it was before any editor or mail changed its line
+// load parses a text file, as it was before an editor or mail changed its line
 // ends. The error is a [*verdict.GapError].
 func load[T any](path, what string, limit int64, parse func([]byte) (T, error)) (value T, err error) {
 	text, err := durable.ReadText(path, limit)
+	if text = tidy(text); err == nil && len(text) == 0 {
+		err = errors.New("it is empty")
+	}
 	if err == nil {
-		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-		value, err = parse(append(bytes.TrimRight(text, " \t\r\n"), '\n'))
+		value, err = parse(text)
 	}
 	if err != nil {
 		return value, fileGap(what, path, err)
 	}
 	return value, nil
+}
+
+// tidy ends each line with a bare LF, and drops blank lines at the end. It works in place.
+func tidy(text []byte) []byte {
+	const space = " \t\r\n"
+	tidied := text[:0]
+	for line := range bytes.Lines(bytes.TrimRight(text, space)) {
+		tidied = append(append(tidied, bytes.TrimRight(line, space)...), '\n')
+	}
+	return tidied
 }
 
 func fileGap(what, path string, err error) error { return verdict.FileGap(what, path, err).AsError() }
@@ -57,11 +73,25 @@ func isMissing(err error) bool {
 }
 
 func readCheckpoint(path string) (*checkpoint.Checkpoint, error) {
-	return load(path, "a checkpoint", checkpoint.MaxSize, checkpoint.Parse)
+	return load(path, "a checkpoint", checkpoint.MaxSize, func(text []byte) (*checkpoint.Checkpoint, error) {
+		return checkpoint.Parse(bytes.TrimLeft(text, "\n"))
+	})
 }
 
 func readPolicy(path string) (*policy.Policy, error) {
 	return load(path, "a policy", policy.MaxSize, policy.Parse)
+}
+
+// beginsAsProof reads only the start of a file, which may be a whole ledger.
+func beginsAsProof(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 256)
+	_, _ = io.ReadFull(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), start)
+	return proof.Is(bytes.TrimSpace(start))
 }
 
 // readStamp reads the time-stamp that lies beside a checkpoint or proof.

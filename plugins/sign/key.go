@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"crypto/ed25519"
 	"crypto/rand"
+	"encoding/base64"
 	"errors"
 	"io/fs"
 	"strings"
@@ -25,7 +27,9 @@ func keygen(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	if err != nil {
 		return sdk.CouldNotLook, err
 	}
-	unfit := func(r rune) bool { return r == '+' || r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r) }
+	unfit := func(r rune) bool {
+		return r == '+' || r == utf8.RuneError || unicode.IsSpace(r) || !unicode.IsGraphic(r)
+	}
 	if len(name) > maxKeyName || name[0] == '#' || strings.ContainsFunc(name, unfit) {
 		return sdk.CouldNotLook, sdk.Usagef(`NAME is up to %d bytes with no space, "+" or leading "#", such as example.com/agent`, maxKeyName)
 	}
@@ -47,12 +51,26 @@ func keygen(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	}{true, name, vkey, path})
 }
 
-func readKey(path string) (note.Signer, error) {
-	return load(path, "a signing key", maxKeyFile, func(text []byte) (note.Signer, error) {
-		key, err := note.NewSigner(strings.TrimSpace(string(text)))
-		if err != nil {
-			return nil, errors.New(`it is not a private key from "arcaeon sign keygen"`)
-		}
-		return key, nil
-	})
+// A key is a signing key and its public half.
+type key struct {
+	note.Signer
+	public note.Verifier
+	vkey   string
+}
+
+func readKey(path string) (*key, error) { return load(path, "a signing key", maxKeyFile, parseKey) }
+
+func parseKey(text []byte) (k *key, err error) {
+	private := strings.TrimSpace(string(text))
+	k = new(key)
+	if k.Signer, err = note.NewSigner(private); err != nil {
+		return nil, errors.New(`it is not a private key from "arcaeon sign keygen"`)
+	}
+	// A Signer does not give its public half. NewSigner has checked this form.
+	typedSeed, _ := base64.StdEncoding.DecodeString(strings.SplitN(private, "+", 5)[4])
+	public := ed25519.NewKeyFromSeed(typedSeed[1:]).Public().(ed25519.PublicKey)
+	if k.vkey, err = note.NewEd25519VerifierKey(k.Name(), public); err == nil {
+		k.public, err = note.NewVerifier(k.vkey)
+	}
+	return k, err
 }

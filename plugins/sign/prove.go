@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io/fs"
+	"fmt"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/arcaeon-go/arcaeon/core/durable"
@@ -23,13 +23,10 @@ The checkpoint's time-stamp, if it has one, is copied to FILE.tsr. Only an
 earlier proof is overwritten. The signatures are for "check" to judge.`,
 	Examples: []string{"arcaeon prove agent.jsonl --line 12 -o refund.tlog-proof"},
 	RawArgs:  true,
-	Run: func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
-		if err := parseRaw(c, "prove", "line", "output", "checkpoint"); err != nil {
-			return sdk.CouldNotLook, err
-		}
+	Run: withFlags("prove", []string{"line", "output", "checkpoint"}, func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 		r := newReport()
 		return finish(c, r, prove(ctx, c, r))
-	},
+	}),
 }
 
 func prove(ctx context.Context, c *sdk.Call, r *report) error {
@@ -60,7 +57,7 @@ func prove(ctx context.Context, c *sdk.Call, r *report) error {
 		return err
 	}
 	if err := read.extends(signed, from); err != nil {
-		return err
+		return fmt.Errorf(`%w, or the checkpoint is damaged: "arcaeon check" tells which`, err)
 	}
 	if read.entry == nil {
 		return sdk.Usagef(`line %d is not a row; the ledger has %d rows, which "arcaeon show" lists`, line, read.rows)
@@ -68,6 +65,9 @@ func prove(ctx context.Context, c *sdk.Call, r *report) error {
 	if r.Line, r.Index = line, &read.index; read.index >= signed.Size {
 		return gapf("a checkpoint that covers the row", from, verdict.ReasonBounded,
 			`it covers %d rows, and this is row %d; run "arcaeon checkpoint" again`, signed.Size, read.index+1)
+	}
+	if read.loose {
+		return looseGap(path, line)
 	}
 
 	p := &proof.Proof{Entry: read.entry, Index: read.index, Checkpoint: signed}
@@ -89,19 +89,10 @@ func prove(ctx context.Context, c *sdk.Call, r *report) error {
 // freeForProof reports whether path is an earlier proof, or a new name that the
 // ledger will not need. That keeps any key or policy safe, wherever it lies.
 func freeForProof(path, ledgerPath string) bool {
-	info, err := os.Stat(path)
-	if err == nil {
-		if !info.Mode().IsRegular() {
-			return false
-		}
-		isProof, _ := load(path, "", maxProofSize, func(text []byte) (bool, error) { return proof.Is(text), nil })
-		return isProof
+	if info, err := os.Stat(path); err == nil {
+		return info.Mode().IsRegular() && beginsAsProof(path)
 	}
 	own := checkpointOf(ledgerPath)
-	for _, needed := range []string{ledgerPath, ledgerPath + lockSuffix, own, own + pendingSuffix, own + stampSuffix, own + lockSuffix} {
-		if errors.Is(err, fs.ErrNotExist) && durable.SamePath(path, needed) {
-			return false
-		}
-	}
-	return true
+	needed := []string{ledgerPath, ledgerPath + lockSuffix, own, own + pendingSuffix, own + stampSuffix, own + lockSuffix}
+	return !slices.ContainsFunc(needed, func(name string) bool { return durable.SamePath(path, name) })
 }

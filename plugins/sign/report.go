@@ -24,6 +24,7 @@ type report struct {
 
 	Kind   string `json:"kind,omitempty"`
 	Origin string `json:"origin,omitempty"`
+	VKey   string `json:"vkey,omitempty"`
 	Rows   *int64 `json:"rows,omitempty"`
 	Root   string `json:"root,omitempty"`
 

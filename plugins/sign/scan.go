@@ -32,6 +32,7 @@ type found struct {
 
 	entry []byte // of the row on line
 	index int64
+	loose bool
 }
 
 // run reads the ledger. A chain with a break is a finding; adopted rows, declared
@@ -65,7 +66,7 @@ func (s *scan) add(l *ledger.Leaf) {
 		}
 	}
 	if l.Line == s.line {
-		s.entry, s.index = l.Entry(), l.Index
+		s.entry, s.index, s.loose = l.Entry(), l.Index, l.Loose
 		s.tree.Watch(l.Index)
 	}
 	if l.Index >= s.limit {
@@ -94,6 +95,10 @@ func (s *scan) bound() error {
 	if s.looseLine == 0 {
 		return nil
 	}
-	return gapf("rows that their hashes fully cover", s.path, verdict.ReasonBounded,
-		"line %d has a repeated key, invalid UTF-8 or a number with more digits than its hash covers, so it could change unnoticed", s.looseLine)
+	return looseGap(s.path, s.looseLine)
+}
+
+func looseGap(path string, line int64) error {
+	return gapf("rows that their hashes fully cover", path, verdict.ReasonBounded,
+		"line %d has a repeated key, invalid UTF-8 or a number with more digits than its hash covers, so it could change unnoticed", line)
 }

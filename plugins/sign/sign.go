@@ -9,11 +9,8 @@ import (
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
-var subcommands = map[string]struct {
-	flags []string
-	run   func(context.Context, *sdk.Call) (sdk.Outcome, error)
-}{
-	"keygen": {[]string{"output"}, keygen},
+var subcommands = map[string]run{
+	"keygen": withFlags("sign", []string{"output"}, keygen),
 }
 
 var subcommandNames = slices.Sorted(maps.Keys(subcommands))
@@ -28,17 +25,14 @@ line of a policy. NAME, such as example.com/agent, names one ledger for good.`,
 	Words:    subcommandNames,
 	RawArgs:  true,
 	Run: func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
-		name := ""
-		if len(c.Args) > 0 && !strings.HasPrefix(c.Args[0], "-") {
-			name, c.Args = c.Args[0], c.Args[1:]
+		if len(c.Args) > 0 && subcommands[c.Args[0]] != nil {
+			sub := subcommands[c.Args[0]]
+			c.Args = c.Args[1:]
+			return sub(ctx, c)
 		}
-		sub, known := subcommands[name]
-		if err := parseRaw(c, "sign", sub.flags...); err != nil && (known || name == "") {
-			return sdk.CouldNotLook, err
-		}
-		if !known {
+		c.Args = c.Args[:min(len(c.Args), 1)] // which may ask for help
+		return withFlags("sign", nil, func(context.Context, *sdk.Call) (sdk.Outcome, error) {
 			return sdk.CouldNotLook, sdk.Usagef("give one of: %s", strings.Join(subcommandNames, ", "))
-		}
-		return sub.run(ctx, c)
+		})(ctx, c)
 	},
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/checkpoint"
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/tsa"
+	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
 // A store is the notes beside a ledger. Use it under the lock of path.
@@ -21,15 +23,31 @@ type store struct {
 	last, pending *checkpoint.Checkpoint // as found; nil if absent
 }
 
-// load fails on a file that is no checkpoint, which is thus never overwritten.
-func (s *store) load() (err error) {
-	if s.last, err = readCheckpoint(s.path); err != nil && !isMissing(err) {
+// load reads the notes that k is to follow. It fails on a file that is no
+// checkpoint, which is thus never overwritten.
+func (s *store) load(k *key) (err error) {
+	if s.last, err = readOwn(s.path, k); err != nil {
 		return err
 	}
-	if s.pending, err = readCheckpoint(s.path + pendingSuffix); err != nil && !isMissing(err) {
-		return err
+	if s.last != nil && s.last.Origin != k.Name() {
+		return sdk.Usagef("%s is of %.300q, but the key is of %q; give that ledger's key, or move the file to begin again", s.path, s.last.Origin, k.Name())
 	}
-	return nil
+	s.pending, err = readOwn(s.path+pendingSuffix, k)
+	return err
+}
+
+// readOwn returns nil if there is no such note. A damaged one must not accuse the ledger.
+func readOwn(path string, k *key) (*checkpoint.Checkpoint, error) {
+	c, err := readCheckpoint(path)
+	if isMissing(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if _, err := c.SignedBy(k.public); errors.Is(err, checkpoint.ErrForged) {
+		return nil, fileGap("a checkpoint", path, errors.New("it has changed since it was signed; restore or remove it"))
+	}
+	return c, nil
 }
 
 func (s *store) sizes() (sizes []int64) {
@@ -47,7 +65,9 @@ func (s *store) admit(read *scan) (err error) {
 		err = read.extends(s.last, s.path)
 	}
 	if s.pending != nil && err == nil {
-		err = read.extends(s.pending, s.path+pendingSuffix)
+		if err = read.extends(s.pending, s.path+pendingSuffix); err != nil {
+			err = fmt.Errorf("%w. If that note is of a bad copy, and the ledger has since been restored, remove it", err)
+		}
 	}
 	return err
 }
@@ -68,19 +88,19 @@ func (s *store) inherit(c *checkpoint.Checkpoint) {
 }
 
 // promote makes c the ledger's checkpoint. The last one is kept under another
-// name if it has a kind of evidence that c lacks.
+// name if it is time-stamped, since the earlier time is the better evidence, or
+// if it is cosigned and c is not.
 func (s *store) promote(c *checkpoint.Checkpoint, stamp *tsa.Stamp, r *report) error {
-	if stamp == nil {
-		stamp = stampOf(c, s.path)
-	}
 	if s.last != nil {
 		lastStamp := stampOf(s.last, s.path)
-		if lastStamp != nil && stamp == nil || s.last.Cosigned() && !c.Cosigned() {
+		if stamp == nil && bytes.Equal(c.Bytes(), s.last.Bytes()) {
+			stamp = lastStamp
+		} else if lastStamp != nil || s.last.Cosigned() && !c.Cosigned() {
 			kept, err := s.keepLast(lastStamp)
 			if err != nil {
 				return err
 			}
-			r.notef("the last checkpoint has cosignatures or a time-stamp that this one lacks, and is kept as %s", kept)
+			r.notef("the earlier checkpoint is kept as %s", kept)
 		}
 	}
 	if err := saveStamped(s.path, c.Bytes(), stamp); err != nil {
@@ -93,7 +113,8 @@ func (s *store) promote(c *checkpoint.Checkpoint, stamp *tsa.Stamp, r *report) e
 	return nil
 }
 
-// keepLast copies the last note to a name that is free.
+// keepLast copies the last note to a name that is free, unless an earlier copy
+// is as good: so a ledger that does not grow gathers no files.
 func (s *store) keepLast(stamp *tsa.Stamp) (string, error) {
 	path := fmt.Sprintf("%s.%d", s.path, s.last.Size)
 	for n := 2; ; n++ {
@@ -101,6 +122,10 @@ func (s *store) keepLast(stamp *tsa.Stamp) (string, error) {
 			return path, saveStamped(path, s.last.Bytes(), stamp)
 		} else if err != nil {
 			return "", fileGap("a place for the last checkpoint", path, err)
+		}
+		if c, err := readCheckpoint(path); err == nil && c.Origin == s.last.Origin && c.Root == s.last.Root &&
+			len(c.Signatures) >= len(s.last.Signatures) && (stamp == nil || stampOf(c, path) != nil) {
+			return path, nil
 		}
 		path = fmt.Sprintf("%s.%d-%d", s.path, s.last.Size, n)
 	}

@@ -27,7 +27,7 @@ type Proof struct {
 }
 
 // Is reports whether text begins as a proof does.
-func Is(text []byte) bool { return bytes.HasPrefix(text, []byte(Header+"\n")) }
+func Is(text []byte) bool { return bytes.HasPrefix(text, []byte(Header)) }
 
 // Parse reads a proof that has its entry as "extra".
 func Parse(text []byte) (*Proof, error) {
