@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/pin"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
@@ -179,7 +181,12 @@ func TestChangedBundle(t *testing.T) {
 		"no hash":         {func(req Request) { edit(req.file(integrityFile), replacing("records_sha256", "x")) }, verdict.CouldNotLook},
 		"unfinished":      {func(req Request) { edit(req.file(recordsFile), firstLine); check(markUnfinished(req.Folder)) }, verdict.CouldNotLook},
 		"unknown finding": {func(req Request) { edit(req.file(integrityFile), replacing(`"PASS"`, `"FINE"`)) }, verdict.CouldNotLook},
-		"an old bundle":   {func(req Request) { state(req, `{"verdict": "PASS", "rows": 2}`) }, verdict.Verified},
+		"an old bundle": {func(req Request) {
+			check(os.Remove(req.file(witnessFile)))
+			state(req, fmt.Sprintf(`{"verdict": "PASS", "records_sha256": "%x"}`, sha256.Sum256(must(os.ReadFile(req.Ledger)))))
+		}, verdict.Verified},
+		"another verdict": {func(req Request) { edit(req.file(integrityFile), replacing(`"VERIFIED"`, `"BROKEN"`)) }, verdict.CouldNotLook},
+		"another witness": {func(req Request) { edit(req.file(witnessFile), replacing("self_asserted", "x")) }, verdict.CouldNotLook},
 	} {
 		req := logged(t, twoRows...)
 		req.pin()
@@ -195,11 +202,37 @@ func TestExportLosesNothing(t *testing.T) {
 	for _, name := range bundleFiles {
 		req := logged(t, twoRows...)
 		check(os.MkdirAll(req.Folder, 0o777))
-		check(os.WriteFile(req.file(name), []byte(`{"mine": true}`), 0o600))
+		check(os.WriteFile(req.file(name), []byte(`{"rows": 12, "verdict": "mine"}`), 0o600))
 		_, err := Export(req)
 		if _, refused := errors.AsType[RequestError](err); !refused || len(must(os.ReadDir(req.Folder))) != 1 {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestExportKeepsRowsAddedToABundle(t *testing.T) {
+	req := logged(t, twoRows...)
+	must(Export(req))
+	Request{Ledger: req.file(recordsFile)}.log(`{}`)
+	if _, err := Export(req); err == nil || ledger.VerifyFile(req.file(recordsFile), ledger.Options{}).Rows != 3 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRacingAndKilledExports(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("a folder cannot be locked")
+	}
+	req := logged(t, twoRows...)
+	check(os.MkdirAll(req.Folder, 0o777))
+	check(must(disk.NewDraft(req.file(recordsFile))).Close())
+	var exports sync.WaitGroup
+	for range 8 {
+		exports.Go(func() { req.log(`{}`); must(Export(req)) })
+	}
+	exports.Wait()
+	if r, left := Verify(req.Folder, nil), must(os.ReadDir(req.Folder)); r.Verdict != verdict.Verified || len(left) != 4 {
+		t.Errorf("got %v (%s) and %v", r.Verdict, r.Why, left)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -67,6 +68,14 @@ func Export(req Request) (*Bundle, error) {
 		pins = pin.ReadFile(req.Witness)
 		opts = pins.Keeping(req.Namespace, opts)
 	}
+	if err := req.withSnapshot(func(*disk.Snapshot) error { return nil }); err != nil {
+		return nil, err // before the folder is made
+	}
+	release, err := claim(req.Folder)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	c, err := req.steadyCopy(opts)
 	if err != nil {
 		return nil, err
@@ -87,7 +96,7 @@ func Export(req Request) (*Bundle, error) {
 func why(f Finding, r *ledger.Report, s *pin.Standing) string {
 	switch f {
 	case Fail:
-		return r.FirstBreak.String()
+		return strings.Join(append([]string{r.FirstBreak.String()}, r.Notes...), "; ")
 	case RewriteDetected, TruncationDetected, WitnessCheckFailed:
 		return s.Detail
 	case EmptyLog, UnverifiedScope:
@@ -141,30 +150,31 @@ func (req Request) steadyCopy(opts ledger.Options) (*copied, error) {
 	}
 }
 
-func (req Request) copy(opts ledger.Options) (*copied, error) {
+func (req Request) withSnapshot(use func(*disk.Snapshot) error) error {
 	snapshot, err := disk.Snap(req.Ledger)
-	if err == nil {
-		defer snapshot.Close()
-		// Else a crash could leave the ledger with fewer rows than its bundle.
-		err = snapshot.Sync()
-	}
 	if err != nil {
-		return nil, verdict.FileGap(lookedFor, req.Ledger, err).AsError()
+		return verdict.FileGap(lookedFor, req.Ledger, err).AsError()
 	}
-	if err := disk.MakeFolder(req.Folder); err != nil {
-		return nil, err
-	}
-	c := new(copied)
+	defer snapshot.Close()
+	return use(snapshot)
+}
+
+func (req Request) copy(opts ledger.Options) (c *copied, err error) {
+	c = new(copied)
 	if c.draft, err = disk.NewDraft(filepath.Join(req.Folder, recordsFile)); err != nil {
 		return nil, err
 	}
-	if err = snapshot.CopyTo(c.draft.File); err == nil {
+	err = req.withSnapshot(func(snapshot *disk.Snapshot) error {
+		// Without the sync, a crash could leave the ledger shorter than its bundle.
+		if err := errors.Join(snapshot.Sync(), snapshot.CopyTo(c.draft.File)); err != nil {
+			return fmt.Errorf("copying %s: %w", req.Ledger, err)
+		}
 		c.raced = snapshot.LockErr != nil && snapshot.Changed()
-		err = c.check(snapshot.Info.Size(), opts)
-	}
+		return c.check(snapshot.Info.Size(), opts)
+	})
 	if err != nil {
 		c.draft.Discard()
-		return nil, fmt.Errorf("copying %s: %w", req.Ledger, err)
+		return nil, err
 	}
 	return c, nil
 }

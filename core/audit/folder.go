@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
@@ -21,32 +22,64 @@ func (e RequestError) Error() string { return string(e) }
 func refuse(format string, args ...any) error { return RequestError(fmt.Sprintf(format, args...)) }
 
 func (req Request) validate() error {
-	if req.Folder == "" {
+	if req.Folder == "" || req.Folder == "-" {
 		return refuse("name a folder for the bundle")
 	}
 	if (req.Witness == "") != (req.Namespace == "") {
 		return refuse("a pin file and a namespace go together; give both or neither")
 	}
-	if info, err := os.Stat(req.Folder); err == nil && !info.IsDir() {
-		return refuse("%s is a file; give the ledger first, then a folder for the bundle", req.Folder)
+	if info, err := os.Stat(req.Folder); err == nil && !info.IsDir() || errors.Is(err, syscall.ENOTDIR) {
+		return refuse("%s is a file, or lies under one; give the ledger first, then a folder for the bundle", req.Folder)
 	}
 	for _, name := range bundleFiles {
-		path := filepath.Join(req.Folder, name)
 		for _, input := range []string{req.Ledger, req.Witness, req.Notes} {
-			if input != "" && disk.SamePath(input, path) && (input != req.Notes || name != notesFile) {
+			if input != "" && disk.SamePath(input, filepath.Join(req.Folder, name)) {
 				return refuse("the bundle's %s would replace %s; export to another folder", name, input)
 			}
 		}
 	}
-	if _, err := readStatement(req.Folder); err == nil {
-		return nil
+	return nil
+}
+
+// claim makes folder ours until release is called, if nothing in it would be lost.
+func claim(folder string) (release func(), err error) {
+	if err := disk.MakeFolder(folder); err != nil {
+		return nil, err
 	}
-	for _, name := range present(req.Folder) {
-		if path := filepath.Join(req.Folder, name); name != notesFile || !disk.SamePath(req.Notes, path) {
-			return refuse("%s is not part of a bundle, and would be lost; move it, or export to another folder", path)
+	if release, err = disk.LockFolder(folder); err != nil {
+		return nil, err
+	}
+	if name, why := irreplaceable(folder); name != "" {
+		release()
+		return nil, refuse("%s %s, and would be lost; move it, or export to another folder", filepath.Join(folder, name), why)
+	}
+	for _, name := range bundleFiles {
+		disk.RemoveDrafts(filepath.Join(folder, name))
+	}
+	return release, nil
+}
+
+// irreplaceable names a file that an export would overwrite, but no export wrote.
+func irreplaceable(folder string) (name, why string) {
+	names := present(folder)
+	s, err := readStatement(folder)
+	switch {
+	case len(names) == 0:
+		return "", ""
+	case errors.Is(err, fs.ErrNotExist):
+		return names[0], "is not part of a bundle"
+	case err != nil:
+		return integrityFile, "is damaged or is not a bundle's"
+	case s.sha256 == "" || names[0] != recordsFile:
+		return "", ""
+	}
+	if snapshot, err := disk.Snap(filepath.Join(folder, recordsFile)); err == nil {
+		defer snapshot.Close()
+		if same, _ := s.describes(snapshot.All); same {
+			return "", ""
 		}
 	}
-	return nil
+	return recordsFile, "has changed since it was exported"
 }
 
 // present returns the names in folder that a bundle's files have.
@@ -117,6 +150,7 @@ func (b *Bundle) write(folder string, records *disk.Draft) error {
 	if err := durable.Replace(filepath.Join(folder, integrityFile), files[integrityFile]); err != nil {
 		return err
 	}
+	// Only where the folder could not be locked.
 	if now, err := os.Stat(filepath.Join(folder, recordsFile)); err != nil || !os.SameFile(ours, now) {
 		return errors.Join(fmt.Errorf("another export wrote to %s at the same time; export again", folder), markUnfinished(folder))
 	}

@@ -30,15 +30,17 @@ func read(content source, name string, opts ledger.Options) (*reading, error) {
 		hashing sync.WaitGroup
 		err     error
 	)
-	hashing.Go(func() {
-		sum := sha256.New()
-		_, err = io.CopyBuffer(sum, struct{ io.Reader }{content()}, make([]byte, 256<<10))
-		c.sha256 = hex.EncodeToString(sum.Sum(nil))
-	})
+	hashing.Go(func() { c.sha256, err = hashBytes(content()) })
 	c.report = ledger.Verify(content(), name, opts)
 	hashing.Wait()
 	c.plainSHA256 = c.sha256
 	return &c, errors.Join(c.report.Err, err)
+}
+
+func hashBytes(r io.Reader) (string, error) {
+	sum := sha256.New()
+	_, err := io.CopyBuffer(sum, struct{ io.Reader }{r}, make([]byte, 256<<10))
+	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // hashLines hashes a ledger's trimmed, non-blank lines, each followed by ending.

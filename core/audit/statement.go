@@ -23,6 +23,8 @@ type statement struct {
 	sha256, plainSHA256 string
 	rows                int64 // -1 if not stated
 	pins                []pin.Pin
+	witness             string // the block, in canonical form
+	contradiction       string // between its own parts
 }
 
 // statedNamespace stands for whichever one a bundle's pins are from.
@@ -64,9 +66,13 @@ func readStatement(folder string) (*statement, error) {
 	if rows, ok := root.Get("rows").Int(); ok {
 		s.rows = rows
 	}
-	if s.finding == "" && s.sha256 == "" && s.rows < 0 {
-		return nil, errors.New("it states no finding, hash or row count; ask for the bundle again")
+	if s.sha256 == "" && s.finding != unfinished {
+		return nil, errors.New(`it lacks records_sha256; ask for the bundle again, or check the chain alone with "arcaeon verify"`)
 	}
+	if word := root.Get("verdict").Text(); word != string(s.finding) && word != s.finding.Verdict().String() {
+		s.contradiction = "its verdict does not follow from its finding"
+	}
+	s.witness = canonical(root.Get("witness"))
 	s.addPins(root.Get("witness"))
 	return s, nil
 }
@@ -77,8 +83,38 @@ func (s *statement) addWitnessFile(folder string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	if canonical(witness) != s.witness {
+		s.contradiction = witnessFile + " differs from the witness in " + integrityFile
+	}
 	s.addPins(witness)
 	return err
+}
+
+func canonical(v canon.Value) string {
+	if v.Unset() {
+		return ""
+	}
+	return string(canon.Form{}.Append(nil, v))
+}
+
+// describes reports whether content is the records whose hash s states.
+func (s *statement) describes(content source) (bool, error) {
+	if hash, err := hashBytes(content()); err != nil || hash == s.sha256 {
+		return err == nil, err
+	}
+	return s.describesResaved(content)
+}
+
+// describesResaved is describes, with line endings and encoding set aside.
+func (s *statement) describesResaved(content source) (bool, error) {
+	// The second is for a bundle that began as CRLF, and states no plain hash.
+	for _, ending := range []string{"\n", "\r\n"} {
+		hash, _, err := hashLines(content(), ending)
+		if err != nil || hash != "" && (hash == s.sha256 || hash == s.plainSHA256) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 // addPins adds the pin that decided and the last one, from a witness block.

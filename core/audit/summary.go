@@ -11,7 +11,7 @@ import (
 )
 
 var inWords = map[Finding]string{
-	Fail:               "The chain is broken: the records were changed after they were written.",
+	Fail:               "The chain is broken: a line does not fit the ones before it.",
 	RewriteDetected:    "The records link to one another, but are not the ones that were pinned.",
 	TruncationDetected: "Records that were pinned are missing.",
 	WitnessCheckFailed: "No break was found, but the records could not be held against a pin. This is not a pass.",
@@ -31,8 +31,8 @@ reader need not take the record on trust.
 ## What this is NOT
 
 This is neither legal advice nor a statement of compliance. It does not show that a record is accurate, that every action
-was recorded, who wrote a record, or that its time is right. The exporter made this page: check it with
-` + "`arcaeon audit verify`" + `, and against a pin or checkpoint from someone else.
+was recorded, who wrote a record, or that its time is right. This page is the exporter's word, and nothing checks it.
+Check the records with ` + "`arcaeon audit verify`" + `, and against a pin or checkpoint from someone else.
 `
 
 // summary returns the page for people.
@@ -83,6 +83,9 @@ var markup = sync.OnceValue(func() *regexp.Regexp {
 
 // asText returns s as Markdown that shows s, on one line.
 func asText(s string) string {
+	if s == "" || strings.TrimSpace(s) != s {
+		s = `"` + s + `"`
+	}
 	var visible strings.Builder
 	for _, r := range s {
 		if unicode.IsGraphic(r) {

@@ -119,7 +119,9 @@ func (s *statement) hold(records string, opts ledger.Options) (*Result, error) {
 	switch {
 	case s.schema > bundleSchema:
 		r.lower(verdict.CouldNotLook, fmt.Sprintf("the bundle has schema %d, which this release does not know; upgrade", s.schema))
-	case s.finding != "" && s.finding.Verdict() != verdict.Verified:
+	case s.contradiction != "":
+		r.lower(verdict.CouldNotLook, "the bundle contradicts itself: "+s.contradiction+"; ask for it again")
+	case s.finding.Verdict() != verdict.Verified:
 		r.lower(verdict.CouldNotLook, fmt.Sprintf("the chain is intact, but the bundle's own finding is %.60s; see its %s", s.finding, integrityFile))
 	case s.finding == Pass && s.schema == bundleSchema && len(s.pins) == 0:
 		r.lower(verdict.CouldNotLook, "the bundle's finding rests on a pin that it does not state; ask for the bundle again")
@@ -138,28 +140,19 @@ func (r *Result) holdPins(s *pin.Standing) {
 	}
 }
 
-func (s *statement) holdHash(r *Result, sha256 string, content source) error {
-	r.HashMatches = sha256 == s.sha256
-	// The second ending is for a bundle that has no plain hash and began as CRLF.
-	for _, ending := range []string{"\n", "\r\n"} {
-		if r.HashMatches || s.sha256 == "" {
-			break
-		}
-		hash, _, err := hashLines(content(), ending)
-		if err != nil {
-			return err
-		}
-		r.Resaved = hash != "" && (hash == s.sha256 || hash == s.plainSHA256)
-		r.HashMatches = r.Resaved
+func (s *statement) holdHash(r *Result, sha256 string, content source) (err error) {
+	if sha256 != s.sha256 {
+		r.Resaved, err = s.describesResaved(content)
 	}
-	switch {
-	case r.HashMatches:
-	case s.rows >= 0 && s.rows != r.Ledger.Rows && r.Ledger.Scope != ledger.ScopeSizeLimit:
-		r.lower(verdict.Broken, fmt.Sprintf("the bundle states %d records, but %s has %d", s.rows, recordsFile, r.Ledger.Rows))
-	case s.sha256 != "":
+	r.HashMatches = sha256 == s.sha256 || r.Resaved
+	count := fmt.Sprintf("the bundle states %d records, but %s has %d", s.rows, recordsFile, r.Ledger.Rows)
+	switch miscounted := s.rows >= 0 && s.rows != r.Ledger.Rows && r.Ledger.Scope != ledger.ScopeSizeLimit; {
+	case miscounted && r.HashMatches:
+		r.lower(verdict.CouldNotLook, count)
+	case miscounted:
+		r.lower(verdict.Broken, count)
+	case !r.HashMatches:
 		r.lower(verdict.Broken, recordsFile+" does not have the SHA-256 that the bundle states")
-	case s.schema >= bundleSchema:
-		r.lower(verdict.CouldNotLook, integrityFile+" lacks records_sha256; ask for the bundle again")
 	}
-	return nil
+	return err
 }

@@ -91,3 +91,13 @@ func acquire(l *flock.Flock, try func() (bool, error), wait func() error) (func(
 		return nil, fmt.Errorf("%w %s and kept it for %v; stop that process or try again", ErrLocked, l.Path(), LockWait)
 	}
 }
+
+// LockFolder takes an exclusive lock on a folder itself, and so leaves no file in
+// it. Where folders cannot be locked, as on Windows, it locks nothing.
+func LockFolder(path string) (unlock func(), err error) {
+	l := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	if unlock, err = acquire(l, l.TryLock, l.Lock); err == nil || errors.Is(err, ErrLocked) {
+		return unlock, err
+	}
+	return func() {}, nil
+}

@@ -3,9 +3,11 @@ package disk
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Save durably writes a private file at path, in place of any that is there.
@@ -46,8 +48,8 @@ func NewDraft(path string) (*Draft, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
 	}
-	folder, _ := filepath.Split(path)
-	f, err := create(folder + ".arcaeon-" + rand.Text())
+	folder, name := filepath.Split(path)
+	f, err := create(folder + draftPrefix(name) + rand.Text())
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		failed.Path = path // the other name would mean nothing to the user
 	}
@@ -55,6 +57,21 @@ func NewDraft(path string) (*Draft, error) {
 		return nil, err
 	}
 	return &Draft{f, path}, nil
+}
+
+// draftPrefix is not hidden, so that what a kill leaves behind is noticed.
+func draftPrefix(name string) string { return fmt.Sprintf("%.50s.unfinished-", name) }
+
+// RemoveDrafts removes the drafts of path that killed processes have left. The
+// caller must hold a lock that keeps others from drafting it.
+func RemoveDrafts(path string) {
+	folder, name := filepath.Split(path)
+	entries, _ := os.ReadDir(folderOf(path))
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), draftPrefix(name)) {
+			_ = os.Remove(folder + entry.Name())
+		}
+	}
 }
 
 // Commit syncs the file and gives it its name.

@@ -3,6 +3,7 @@ package verbs
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -101,6 +102,9 @@ func auditVerify(env *verb.Env, path string) verb.Outcome {
 		line = "COULD NOT LOOK: " + r.Why
 	}
 	fmt.Fprintln(env.Stdout, terminal.Escape(line))
+	if filepath.Base(path) == "records.jsonl" {
+		env.Notef("only the chain was checked; give the bundle's folder to check its hash and pin too")
+	}
 	if r.Ledger.Verdict == verdict.Broken {
 		for _, note := range r.Ledger.Notes {
 			env.Notef("%s", note)
