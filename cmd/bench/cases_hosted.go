@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/arcaeon-go/arcaeon/core/hosted"
+	"github.com/arcaeon-go/arcaeon/core/hosted/hostedtest"
+)
+
+// hostedCases measures the hosted witness's client, against a fake on loopback.
+func hostedCases() []benchCase {
+	stamp := func(work string, p pace, file func(*bench) workload) benchCase {
+		return benchCase{work: work, baseline: openssl, unit: seconds, pace: p, setUp: func(b *bench) (ours, baseline sampler) {
+			w := file(b)
+			b.startWitness()
+			return b.time(b.arcaeon(prints(member("ok", true)), "stamp", w.path)), b.openssl(w.path)
+		}}
+	}
+	// afterPin times a verb on a ledger that the witness already has a pin of.
+	afterPin := func(name, key string) benchCase {
+		return againstVerify(name+" --remote", func(b *bench, w workload) sampler {
+			b.startWitness()
+			_, err := b.time(b.arcaeon(prints(member("status", 201)), "pin", w.path, "--remote", "--ns", "bench"))()
+			b.keep(err)
+			return b.time(b.arcaeon(prints(member(key, w.rows)), name, w.path, "--remote", "--ns", "bench"))
+		})
+	}
+	return []benchCase{
+		stamp("stamp, a 10 kB file", brief, func(b *bench) workload { return b.ledger(calls, smallSize) }),
+		stamp("stamp, a large file", usual, func(b *bench) workload { return b.ledger(calls, b.size()) }),
+		afterPin("pin", "rows"),
+		afterPin("verify", "pinned_rows"),
+	}
+}
+
+// startWitness starts a witness, which the commands run from then on use.
+func (b *bench) startWitness() {
+	w := hostedtest.Start()
+	context.AfterFunc(b.ctx, w.Close)
+	b.keep(os.Setenv(hosted.URLVariable, w.URL))
+	b.keep(os.Setenv(hosted.KeyVariable, hostedtest.Key))
+}
