@@ -79,7 +79,8 @@ type parser struct {
 // been pasted where a verifier key belongs.
 func Parse(text []byte) (*Policy, error) {
 	p := &parser{defined: map[string]bool{}, grouped: map[string]bool{}, keys: map[string]bool{}}
-	for i, line := range strings.Split(string(text), "\n") {
+	// A lone CR ends a line too, or a comment could swallow the quorum.
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") {
 		words := strings.Fields(line)
 		if comment := slices.IndexFunc(words, func(w string) bool { return w[0] == '#' }); comment >= 0 {
 			words = words[:comment]

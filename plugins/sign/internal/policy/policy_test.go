@@ -21,10 +21,11 @@ const three = "log $L # ours\n\n\twitness a $A https://a.example\nwitness b $B\n
 
 func TestQuorums(t *testing.T) {
 	for rest, want := range map[string]string{ // the sets that meet it
-		"quorum none":                 ", a, b, ab, c, ac, bc, abc",
-		"quorum b":                    "b, ab, bc, abc",
-		"group g all a b c\nquorum g": "abc",
-		"quorum g\ngroup g 2 a b c":   "ab, ac, bc, abc",
+		"quorum none":                                 ", a, b, ab, c, ac, bc, abc",
+		"# old line ends\rquorum c":                   "c, ac, bc, abc",
+		"quorum b":                                    "b, ab, bc, abc",
+		"group g all a b c\nquorum g":                 "abc",
+		"quorum g\ngroup g 2 a b c":                   "ab, ac, bc, abc",
 		"group g any a b\ngroup h all g c\nquorum h ": "ac, bc, abc",
 	} {
 		p, err := Parse(withKeys(three + rest))
