@@ -47,7 +47,7 @@ func readProof(t *testing.T, path string) (p proofFile) {
 }
 
 // writeLedger writes rows with the given canonical bodies, of which the first
-// few have no chain. It returns their entries, made as docs/checkpoints.md says.
+// few have no chain. It returns their entries, made as docs/formats.md says.
 func writeLedger(t *testing.T, path string, unchained int, bodies []string) (entries [][]byte) {
 	t.Helper()
 	var content strings.Builder
@@ -88,7 +88,7 @@ func TestAnotherVerifierAcceptsOurProofs(t *testing.T) {
 		o.grow(2)
 
 		for _, index := range slices.Compact([]int{0, size / 3, size / 2, size - 1}) {
-			o.prove(2*index+1).want(verified)
+			o.prove(2*index + 1).want(verified)
 			p := readProof(t, o.path("proof"))
 			if want := fmt.Sprintf("example.com/agent\n%d\n%s", size, base64.StdEncoding.EncodeToString(tree.Hash())); p.text != want {
 				t.Fatalf("the checkpoint is %q, want %q", p.text, want)
@@ -109,7 +109,7 @@ func TestAProofIsSmallAndHoldsOneRow(t *testing.T) {
 	o, _, _ := witnessed(t)
 	writeLedger(t, o.ledger, 0, secretRows(100_000))
 	o.checkpoint().want(verified)
-	o.prove(2*500+1).want(verified)
+	o.prove(2*500 + 1).want(verified)
 	file, p := read(t, o.path("proof")), readProof(t, o.path("proof"))
 
 	if rest := len(file) - base64.StdEncoding.EncodedLen(len(p.entry)) - len(strings.Join(p.signatures, "")); rest >= 2000 {

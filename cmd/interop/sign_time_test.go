@@ -63,3 +63,22 @@ func TestATimeStampCoversOnlyItsCheckpoint(t *testing.T) {
 	must(t, os.WriteFile(o.note+".5.tsr", flipped([]byte(stamp), len(stamp)-1), 0o600))
 	o.checkLedger(o.note+".5", "--tsa-root", tsa.root).want(couldNotLook)
 }
+
+func TestEarlierTimeStampsAreKept(t *testing.T) {
+	o, _, _ := witnessed(t)
+	tsa := newAuthority(t)
+	o.grow(2)
+	o.checkpoint("--tsa", tsa.URL).want(verified, verified, verified)
+	earliest := read(t, o.note+".tsr")
+	for _, added := range []int{0, 0, 3} {
+		o.grow(added)
+		o.checkpoint("--tsa", tsa.URL).want(verified, verified, verified)
+	}
+
+	o.judge("prove", o.ledger, "--line", "1", "-o", "proof", "--checkpoint", o.note+".2").want(verified)
+	o.check("proof", "--tsa-root", tsa.root).want(verified, verified, verified).covers(2, 0)
+	if read(t, o.path("proof.tsr")) != earliest {
+		t.Error("the proof does not have the earliest time-stamp")
+	}
+	runIn(t, o.dir, "openssl", "ts", "-verify", "-data", o.note+".2", "-in", "proof.tsr", "-CAfile", tsa.root)
+}
