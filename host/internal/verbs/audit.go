@@ -130,13 +130,7 @@ func auditPin(env *verb.Env, req pin.Request) (verb.Outcome, error) {
 	if req.File == "" || req.File == stdinPath {
 		return verb.Outcome{}, verb.Usagef("PINS must be the path of a file")
 	}
-	progress, done := terminal.Progress(env.Stderr)
-	req.Progress = progress
-	taken, err := pin.Take(req)
-	done()
-	if errors.Is(err, pin.ErrNamespace) {
-		err = verb.BadInput(err)
-	}
+	taken, err := takePin(env, req, func(error) {}) // its failures go to stderr alone
 	if err != nil {
 		return verb.Outcome{}, err
 	}

@@ -40,7 +40,7 @@ whatever writes the ledger.
 			case *renew:
 				return verb.Outcome{}, verb.Usagef("--renew needs --remote")
 			}
-			return takePin(env, pin.Request{Ledger: path, File: *file, Namespace: *namespace})
+			return pinLocal(env, pin.Request{Ledger: path, File: *file, Namespace: *namespace})
 		}
 	},
 }
@@ -57,23 +57,32 @@ func pinRemote(env *verb.Env, req hosted.Request) (verb.Outcome, error) {
 	return printReply(env, reply, err)
 }
 
-func takePin(env *verb.Env, req pin.Request) (verb.Outcome, error) {
+func pinLocal(env *verb.Env, req pin.Request) (verb.Outcome, error) {
 	if req.File == "" || req.File == stdinPath || req.Namespace == "" {
 		return verb.Outcome{}, verb.Usagef("give both --witness FILE and --ns NS")
 	}
-	progress, done := terminal.Progress(env.Stderr)
-	req.Progress = progress
-	taken, err := pin.Take(req)
-	done()
-	if errors.Is(err, pin.ErrNamespace) {
-		return verb.Outcome{}, verb.BadInput(err)
-	}
+	taken, err := takePin(env, req, func(failure error) { _ = env.PrintJSON(describe(failure)) })
 	if err != nil {
-		_ = env.PrintJSON(describe(err))
 		return verb.Outcome{}, err
 	}
 	return verb.Done, env.PrintJSON(struct {
 		OK  bool    `json:"ok"`
 		Pin pin.Pin `json:"pin"`
 	}{true, taken})
+}
+
+// takePin is [pin.Take] with progress shown. A failure that is no fault of
+// usage is also passed to report.
+func takePin(env *verb.Env, req pin.Request, report func(error)) (pin.Pin, error) {
+	progress, done := terminal.Progress(env.Stderr)
+	req.Progress = progress
+	taken, err := pin.Take(req)
+	done()
+	if errors.Is(err, pin.ErrNamespace) {
+		return taken, verb.BadInput(err)
+	}
+	if err != nil {
+		report(err)
+	}
+	return taken, err
 }
