@@ -37,7 +37,14 @@ func (c *Client) Balance(ctx context.Context) (Balance, *Reply, error) {
 	}
 	ok := number(&b.Credits, "credit_balance")
 	if !r.body.Get("free_tier").Get("cap").Unset() {
-		ok = ok && number(&b.Cap, "free_tier", "cap") && number(&b.Used, "free_tier", "used")
+		count := func(into *int64, name string) bool {
+			var n float64 // 100.0 is as whole as 100
+			found := number(&n, "free_tier", name)
+			*into = int64(n)
+			return found && float64(*into) == n
+		}
+		b.Cap = new(int64)
+		ok = ok && count(b.Cap, "cap") && count(&b.Used, "used")
 	}
 	_, err := r.require(ok, "the answer holds no balance")
 	return b, r, err

@@ -19,6 +19,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -120,9 +121,14 @@ func (c *Client) call(ctx context.Context, lookedFor, path string, body any) *Re
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	text, err := c.exchange(ctx, path, body, &r.Status)
-	switch {
+	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
+	case untrusted:
+		r.fail(verdict.ReasonNetwork, fmt.Sprintf(
+			"the witness's certificate is not trusted, so the request was not sent (%s); check its URL, and this machine's clock and root certificates", r.quote(err.Error())))
 	case r.Status/100 == 3:
 		r.fail(verdict.ReasonRedirectRefused, "the witness answered with a redirect, which is never followed; if it has moved, give its new URL")
+	case errors.Is(err, context.DeadlineExceeded) && body != nil:
+		r.fail(verdict.ReasonNetwork, "the witness did not answer in time, but may still have recorded and charged the request; try again later")
 	case errors.Is(err, context.DeadlineExceeded):
 		r.fail(verdict.ReasonNetwork, "the witness did not answer in time; try again later")
 	case err != nil:

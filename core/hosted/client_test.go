@@ -136,32 +136,33 @@ func TestOddAnswers(t *testing.T) {
 		fault      hostedtest.Fault
 		want, part string
 	}{
-		"html":            {faults["html"], "unreadable", `Sign in`},
-		"down":            {faults["down"], "network", `"error":"the store is down"`},
-		"bad gateway":     {faults["bad-gateway"], "network", `"status":502`},
-		"rate limited":    {faults["rate-limited"], "refused", `"retry_after_seconds":60`},
-		"redirect":        {faults["redirect"], "redirect_refused", `"status":307`},
-		"moved":           {hostedtest.Redirect(301), "redirect_refused", `"status":301`},
-		"oversize":        {faults["oversize"], "unreadable", "1 MiB"},
-		"silent":          {faults["silent"], "network", `"status":0`},
-		"stalled":         {faults["stalled"], "network", "in time"},
-		"hang-up":         {faults["hang-up"], "network", `"verdict":"COULD NOT LOOK"`},
-		"empty":           {answer(200, ""), "unreadable", `"error":`},
-		"no object":       {answer(200, "[1]"), "unreadable", `"result":[1]`},
-		"no pin":          {answer(200, `{"ok": true}`), "unreadable", ""},
-		"other rows":      {answer(201, "{"+echo("demo", 3, someHead.Chain)+"}"), "unreadable", ""},
-		"other chain":     {answer(201, "{"+echo("demo", 2, someHead.Chain[:8])+"}"), "unreadable", ""},
-		"other namespace": {answer(201, "{"+echo("other", 2, someHead.Chain)+"}"), "unreadable", ""},
-		"only accepted":   {answer(202, "{"+good+"}"), "unreadable", ""},
-		"says no":         {answer(200, `{"ok": false, `+good+"}"), "unreadable", ""},
-		"two pins":        {answer(200, `{"pin": null, `+good+"}"), "unreadable", ""},
-		"deep":            {answer(400, strings.Repeat("[", 512)+strings.Repeat("]", 512)), "refused", `"error":"[[`},
-		"our keys":        {answer(403, `{"ok": true, "status": 200, "verdict": "VERIFIED", "a": 1}`), "refused", `Forbidden","a":1}`},
-		"not strict JSON": {answer(200, "\uFEFF"+`{"a": [NaN, 1, "\ud800`+"\xff\"], "+good+"}"), "ok", `"a":["NaN",1,`},
-		"key in JSON":     {faults["echo-key"], "refused", "redacted"},
-		"key escaped":     {answer(401, `{"error": "wk_\u0030`+strings.ToUpper(hostedtest.Key[4:])+`"}`), "refused", "redacted"},
-		"key at the cut":  {answer(500, strings.Repeat("é", 780)+"{key}"), "network", "redacted"},
-		"key in success":  {answer(201, `{"note": "{key}", `+good+"}"), "ok", "redacted"},
+		"html":             {faults["html"], "unreadable", `Sign in`},
+		"down":             {faults["down"], "network", `"error":"the store is down"`},
+		"bad gateway":      {faults["bad-gateway"], "network", `"status":502`},
+		"rate limited":     {faults["rate-limited"], "refused", `"retry_after_seconds":60`},
+		"redirect":         {faults["redirect"], "redirect_refused", `"status":307`},
+		"moved":            {hostedtest.Redirect(301), "redirect_refused", `"status":301`},
+		"oversize":         {faults["oversize"], "unreadable", "1 MiB"},
+		"silent":           {faults["silent"], "network", `"status":0`},
+		"stalled":          {faults["stalled"], "network", "in time, but may still have recorded"},
+		"hang-up":          {faults["hang-up"], "network", `"verdict":"COULD NOT LOOK"`},
+		"empty":            {answer(200, ""), "unreadable", `"error":`},
+		"no object":        {answer(200, "[1]"), "unreadable", `"result":[1]`},
+		"no pin":           {answer(200, `{"ok": true}`), "unreadable", ""},
+		"other rows":       {answer(201, "{"+echo("demo", 3, someHead.Chain)+"}"), "unreadable", ""},
+		"other chain":      {answer(201, "{"+echo("demo", 2, someHead.Chain[:8])+"}"), "unreadable", ""},
+		"other namespace":  {answer(201, "{"+echo("other", 2, someHead.Chain)+"}"), "unreadable", ""},
+		"only accepted":    {answer(202, "{"+good+"}"), "unreadable", ""},
+		"says no":          {answer(200, `{"ok": false, `+good+"}"), "unreadable", ""},
+		"two pins":         {answer(200, `{"pin": null, `+good+"}"), "unreadable", ""},
+		"deep":             {answer(400, strings.Repeat("[", 512)+strings.Repeat("]", 512)), "refused", `"error":"[[`},
+		"our keys":         {answer(403, `{"ok": true, "status": 200, "verdict": "VERIFIED", "a": 1}`), "refused", `Forbidden","a":1}`},
+		"our keys recased": {answer(403, `{"OK": true, "Status": 200, "Verdict": "VERIFIED", "a": 1}`), "refused", `Forbidden","a":1}`},
+		"not strict JSON":  {answer(200, "\uFEFF"+`{"a": [NaN, 1, "\ud800`+"\xff\"], "+good+"}"), "ok", `"a":["NaN",1,`},
+		"key in JSON":      {faults["echo-key"], "refused", "redacted"},
+		"key escaped":      {answer(401, `{"error": "wk_\u0030`+strings.ToUpper(hostedtest.Key[4:])+`"}`), "refused", "redacted"},
+		"key at the cut":   {answer(500, strings.Repeat("é", 780)+"{key}"), "network", "redacted"},
+		"key in success":   {answer(201, `{"note": "{key}", `+good+"}"), "ok", "redacted"},
 		"key as the status line": {func(out http.ResponseWriter, _ *http.Request, _ func()) {
 			if conn, _, err := http.NewResponseController(out).Hijack(); err == nil {
 				defer conn.Close()
@@ -181,6 +182,20 @@ func TestOddAnswers(t *testing.T) {
 				t.Errorf("sent %+v", sent)
 			}
 		})
+	}
+}
+
+func TestARefusalNamesItsRemedy(t *testing.T) {
+	c, w := start(t)
+	for want, fault := range map[string]hostedtest.Fault{
+		"check the witness's URL": hostedtest.Answer(404, "<h1>Not found</h1>"),
+		"your key":                hostedtest.Answer(401, `{"error": "no"}`),
+		"arcaeon buy":             hostedtest.Answer(402, `{"error": "no"}`),
+	} {
+		w.Next("/api/pin", fault)
+		if _, err := c.Pin(t.Context(), someHead); kind(err) != "refused" || !strings.Contains(err.Error(), want) {
+			t.Errorf("no %q in %v", want, err)
+		}
 	}
 }
 
@@ -218,7 +233,9 @@ func TestBalance(t *testing.T) {
 	for body, want := range map[string]string{
 		`{"credit_balance": 12.75, "free_tier": {"used": 3, "cap": 100}}`:    "12.75 credits left, 3 of 100 free pins used this month",
 		`{"credit_balance": 1000000, "free_tier": {"used": 3, "cap": null}}`: "1000000 credits on the key",
-		`{"credit_balance": null}`: "", `{"credit_balance": "7"}`: "", `{"credit_balance": 1, "free_tier": {"cap": 5}}`: "", `{}`: "",
+		`{"credit_balance": 2, "free_tier": {"used": 3.0, "cap": 1e2}}`:      "2 credits left, 3 of 100 free pins used this month",
+		`{"credit_balance": 2, "free_tier": {"used": 3.5, "cap": 100}}`:      "",
+		`{"credit_balance": null}`:                                           "", `{"credit_balance": "7"}`: "", `{"credit_balance": 1, "free_tier": {"cap": 5}}`: "", `{}`: "",
 	} {
 		w.Next("/api/balance", hostedtest.Answer(200, body))
 		if b, _, err := c.Balance(t.Context()); want == "" && kind(err) != "unreadable" || want != "" && (err != nil || b.String() != want) {

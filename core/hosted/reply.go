@@ -56,7 +56,7 @@ func (r *Reply) read(text []byte) {
 	}
 	switch {
 	case r.Status/100 == 4:
-		r.err = verdict.Refusal("the witness refused with " + said)
+		r.err = verdict.Refusal("the witness refused with " + said + r.remedy())
 	case r.Status/100 == 5:
 		r.fail(verdict.ReasonNetwork, "the witness is out of order ("+said+"); try again later")
 	case r.Status != http.StatusOK && r.Status != http.StatusCreated || string(r.body.Get("ok").Raw()) == "false":
@@ -64,6 +64,19 @@ func (r *Reply) read(text []byte) {
 	case r.body.Kind() != canon.Object:
 		r.fail(verdict.ReasonUnreadable, "the answer is not a plain JSON object; check the witness's URL, and for a login page on the way")
 	}
+}
+
+// remedy returns what to do about a refusal, where its status or form tells.
+func (r *Reply) remedy() string {
+	switch {
+	case r.body.Kind() != canon.Object:
+		return "; the answer is no JSON object, so it may be another server's: check the witness's URL, and for a firewall on the way"
+	case r.Status == http.StatusUnauthorized:
+		return "; check that your key is set, and copied whole"
+	case r.Status == http.StatusPaymentRequired:
+		return `; "arcaeon buy" lists the plans`
+	}
+	return ""
 }
 
 func shallow(v canon.Value, levels int) bool {
@@ -134,7 +147,8 @@ func (r *Reply) MarshalJSON() ([]byte, error) {
 		out = append(out, r.Get()...)
 	}
 	for key, value := range r.body.Members() {
-		if !slices.Contains(taken, key) {
+		// Some readers of JSON, Go's among them, would take a later "OK" for "ok".
+		if !slices.ContainsFunc(taken, func(ours string) bool { return strings.EqualFold(ours, key) }) {
 			name(r.hide(strings.ToValidUTF8(key, "\uFFFD")))
 			out = appendHidden(out, value, r.hide)
 		}

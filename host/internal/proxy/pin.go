@@ -11,6 +11,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/seam"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
 // pinWait is how long the witness may hold up the end of a session.
@@ -75,6 +76,9 @@ func (p TapePinner) Pin(tape seam.TapeConfig) any {
 		return p.failed("pin_refused", nil, err)
 	}
 	head, err := tape.Head()
+	if gap, ok := errors.AsType[*verdict.GapError](err); ok && gap.Reason == verdict.ReasonMissing {
+		err = fmt.Errorf("there is no tape at %s: no tool call was recorded, or it was removed", tape.Path)
+	}
 	if err != nil {
 		return p.failed("pin_refused", nil, err)
 	}
