@@ -102,6 +102,10 @@ func TestTimeStamps(t *testing.T) {
 	honest := []byte(r.read("proof.tsr"))
 	r.write("proof.tsr", string(bytes.Replace(honest, []byte("20200102030405Z"), []byte("20200102030404Z"), 1)))
 	r.want(sdk.CouldNotLook, "check proof --policy policy --tsa-root root")
+	essV1, essV2 := encoded(oid{1, 2, 840, 113549, 1, 9, 16, 2, 12}), encoded(oid{1, 2, 840, 113549, 1, 9, 16, 2, 47})
+	r.write("proof.tsr", string(bytes.Replace(honest, essV2, essV1, 1)))
+	r.want(sdk.CouldNotLook, "check proof --policy policy --tsa-root root", "ESS v1")
+	r.write("proof.tsr", string(honest))
 
 	// The earliest stamp of each size is kept, and none is left beside another note.
 	r.want(sdk.Verified, stampIt)

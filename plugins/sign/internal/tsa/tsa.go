@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto"
 	"crypto/x509"
+	"encoding/asn1"
 	"errors"
 	"fmt"
 	"net/http"
@@ -14,6 +15,12 @@ import (
 	"github.com/notaryproject/tspclient-go"
 
 	"github.com/arcaeon-go/arcaeon/plugins/sign/internal/post"
+)
+
+// The attributes with which a signer names its certificate.
+var (
+	essV1 = asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 9, 16, 2, 12}
+	essV2 = asn1.ObjectIdentifier{1, 2, 840, 113549, 1, 9, 16, 2, 47}
 )
 
 // A Stamp is an authority's reply. Its time is only a claim until [Stamp.Verify] passes.
@@ -71,6 +78,12 @@ func Parse(reply []byte) (s *Stamp, err error) {
 	}
 	if s.info, err = s.token.Info(); err != nil {
 		return nil, err
+	}
+	for _, signer := range s.token.SignerInfos {
+		var ess asn1.RawValue
+		if signer.SignedAttributes.Get(essV1, &ess) == nil && signer.SignedAttributes.Get(essV2, &ess) != nil {
+			return nil, errors.New("the authority names its certificate only by SHA-1 (ESS v1); use one that follows RFC 5816")
+		}
 	}
 	s.Time = s.info.GenTime
 	return s, nil
