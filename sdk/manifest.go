@@ -68,7 +68,11 @@ func (p Plugin) Validate() error {
 		v.lines(slices.Concat([]string{verb.Summary}, verb.Usage, verb.Examples, verb.Words, strings.Split(verb.Help, "\n"))...)
 		v.require(!verb.RawArgs || len(verb.Flags) == 0, "the verb %q has RawArgs, so it cannot have flags", verb.Name)
 		flags := []string{"help", "version", "legacy-exit"} // every verb has these
+		shorts := "h"
 		for _, flag := range verb.Flags {
+			v.require(flag.Short == "" || len(flag.Short) == 1 && ValidName(flag.Short) && !strings.Contains(shorts, flag.Short),
+				"the short form %.80q must be one lower-case letter that no other flag has", flag.Short)
+			shorts += flag.Short
 			flags = append(flags, flag.Name)
 			v.lines(flag.Value, flag.Usage)
 		}

@@ -51,6 +51,8 @@ type Verb struct {
 // A Flag is an option of a verb.
 type Flag struct {
 	Name string `json:"name"` // without the dashes
+	// Short is one letter that also spells the flag, as "o" gives -o.
+	Short string `json:"short,omitempty"`
 	// Value names the flag's value in help, such as "PATH". A flag without one is
 	// a switch.
 	Value string `json:"value,omitempty"`

@@ -6,7 +6,6 @@ require (
 	github.com/arcaeon-go/arcaeon/core v0.0.0
 	github.com/arcaeon-go/arcaeon/sdk v0.0.0
 	github.com/notaryproject/tspclient-go v1.0.0
-	github.com/spf13/pflag v1.0.9
 	github.com/transparency-dev/formats v0.1.1
 	golang.org/x/mod v0.44.0
 	golang.org/x/text v0.44.0
@@ -23,6 +22,7 @@ require (
 	github.com/mattn/go-colorable v0.1.12 // indirect
 	github.com/mattn/go-isatty v0.0.17 // indirect
 	github.com/oklog/run v1.1.0 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
 	golang.org/x/crypto v0.57.0 // indirect
 	golang.org/x/net v0.60.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect

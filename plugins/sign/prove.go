@@ -17,16 +17,20 @@ import (
 var proveVerb = sdk.Verb{
 	Name: "prove", Summary: "write a proof of one row that shows no other",
 	Usage: []string{"LEDGER --line N -o FILE [--checkpoint FILE]"},
-	Help: `Writes a .tlog-proof file to FILE (-o, --output): the row on line N, and the
+	Help: `Writes a .tlog-proof file to FILE: the row on line N, and the
 hashes that tie it to LEDGER.checkpoint, or to the one given by --checkpoint.
 The checkpoint's time-stamp, if it has one, is copied to FILE.tsr. Only an
 earlier proof is overwritten. The signatures are for "check" to judge.`,
 	Examples: []string{"arcaeon prove agent.jsonl --line 12 -o refund.tlog-proof"},
-	RawArgs:  true,
-	Run: withFlags("prove", []string{"line", "output", "checkpoint"}, func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
+	Flags: []sdk.Flag{
+		{Name: "line", Value: "N", Usage: "the row's line in LEDGER, counted from 1"},
+		{Name: "output", Short: "o", Value: "FILE", Usage: "where to write the proof"},
+		{Name: "checkpoint", Value: "FILE", Usage: "a checkpoint other than LEDGER.checkpoint"},
+	},
+	Run: func(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 		r := newReport()
 		return finish(c, r, prove(ctx, c, r))
-	}),
+	},
 }
 
 func prove(ctx context.Context, c *sdk.Call, r *report) error {

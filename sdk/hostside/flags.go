@@ -15,7 +15,7 @@ func BindFlags(set *pflag.FlagSet, flags []sdk.Flag) map[string][]string {
 	given := map[string][]string{}
 	for _, f := range flags {
 		// pflag would take a back-quoted word for the name of the value.
-		declared := set.VarPF(flagValue{f, given}, f.Name, "", strings.ReplaceAll(f.Usage, "`", "'"))
+		declared := set.VarPF(flagValue{f, given}, f.Name, f.Short, strings.ReplaceAll(f.Usage, "`", "'"))
 		if f.Value == "" {
 			declared.NoOptDefVal = "true"
 		}
