@@ -23,6 +23,9 @@ const (
 )
 
 func keygen(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
+	if c.Has("receipt") {
+		return receiptKeygen(c)
+	}
 	name, err := oneArg(c, "NAME", "output")
 	if err != nil {
 		return sdk.CouldNotLook, err
@@ -37,18 +40,23 @@ func keygen(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	if err != nil {
 		return sdk.CouldNotLook, err
 	}
+	return saveKey(c, private, struct {
+		OK   bool   `json:"ok"`
+		Name string `json:"name"`
+		VKey string `json:"vkey"`
+		File string `json:"key_file"`
+	}{true, name, vkey, c.Flag("output")})
+}
+
+// saveKey writes a new private key to the file of --output, and prints public.
+func saveKey(c *sdk.Call, private string, public any) (sdk.Outcome, error) {
 	path := c.Flag("output")
 	if err := durable.Create(path, []byte(private+"\n")); errors.Is(err, fs.ErrExist) {
 		return sdk.CouldNotLook, sdk.Usagef("%s exists, and is never overwritten; choose another file", path)
 	} else if err != nil {
 		return finish(c, newReport(), fileGap("a place for the key", path, err))
 	}
-	return sdk.Done, printJSON(c, struct {
-		OK   bool   `json:"ok"`
-		Name string `json:"name"`
-		VKey string `json:"vkey"`
-		File string `json:"key_file"`
-	}{true, name, vkey, path})
+	return sdk.Done, printJSON(c, public)
 }
 
 // A key is a signing key and its public half.

@@ -146,13 +146,18 @@ func finish(c *sdk.Call, r *report, err error) (sdk.Outcome, error) {
 	if _, ok := errors.AsType[*sdk.UsageError](err); ok {
 		return sdk.CouldNotLook, err
 	}
-	if r.Verdict = verdictOf(err); err != nil {
-		r.Reason = err.Error()
-	}
-	if failed, ok := errors.AsType[*verdict.GapError](err); ok {
-		r.Gap, r.Reason = &failed.Gap, failed.Detail
-	}
+	r.Verdict, r.Reason, r.Gap = conclusion(err)
 	return sdk.Outcome(r.Verdict.String()), worst(err, printJSON(c, r))
+}
+
+// conclusion returns the first keys of a report that ends with err.
+func conclusion(err error) (v verdict.Verdict, reason string, gap *verdict.Gap) {
+	if failed, ok := errors.AsType[*verdict.GapError](err); ok {
+		reason, gap = failed.Detail, &failed.Gap
+	} else if err != nil {
+		reason = err.Error()
+	}
+	return verdictOf(err), reason, gap
 }
 
 // printJSON prints only ASCII, so that no row or name can drive a terminal.
