@@ -1,0 +1,18 @@
+#include "sitter.h"
+
+enum { NODE_MISSING = 1, NODE_DAMAGED = 2 };
+
+// A FlatNode is one of an array in which each node comes before its descendants.
+typedef struct {
+	uint16_t symbol;
+	uint8_t field, flags;
+	uint32_t start, stop;    // in bytes
+	uint32_t row, last_row;  // from 0
+	uint32_t after;          // the index that follows its last descendant
+} FlatNode;
+
+// parse_within returns NULL if parsing takes more than micros of processor time.
+TSTree *parse_within(const TSLanguage *, const char *text, uint32_t size, uint64_t micros);
+
+// flatten returns how many nodes it wrote, or 0 if they need more room.
+uint32_t flatten(const TSTree *, FlatNode *nodes, uint32_t room);
