@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/vet/badge"
@@ -41,14 +43,19 @@ func readReceipt(path string) (*shownReceipt, error) {
 		switch {
 		case receipt.Is(inner.Get("receipt")):
 			s.kind, s.report, s.block, s.envelope = "report", root, inner, inner.Get("receipt")
-		case receipt.Is(inner) && root.Get("status").Text() != "" && root.Get("verdict").Unset():
+		case receipt.Is(inner) && !root.Get("signer_did").Unset():
 			s.kind, s.block, s.envelope = "envelope", root, inner
 		case receipt.Is(inner):
 			s.kind, s.report, s.envelope = "sealed scan", root, inner
-		case !root.Get("verdict").Unset() || !receipt.Is(root):
+		case !receipt.Is(root):
 			return nil, noEnvelope(root)
 		default:
 			s.kind, s.envelope = "envelope", root
+		}
+		if s.report.Unset() {
+			if err := onlyOwnKeys(root, s.envelope); err != nil {
+				return nil, err
+			}
 		}
 		if card != "" && s.kind != "report" {
 			return nil, errors.New("a card can be checked only with its report; give all that \"badge --receipt\" printed")
@@ -57,6 +64,19 @@ func readReceipt(path string) (*shownReceipt, error) {
 		}
 		return s, nil
 	})
+}
+
+// onlyOwnKeys refuses a claim that was put beside a payload, where it would seem signed.
+func onlyOwnKeys(objects ...canon.Value) error {
+	own := strings.Fields("format alg canonicalization payload signature_b64 pubkey_b64 divergences signed status signer_did key_source receipt")
+	for _, object := range objects {
+		for key := range object.Members() {
+			if !slices.Contains(own, key) {
+				return fmt.Errorf("%.100q is no part of an envelope, and is not signed; remove it", key)
+			}
+		}
+	}
+	return nil
 }
 
 func noEnvelope(root canon.Value) error {

@@ -23,7 +23,10 @@ const (
 	cardStart = `<svg xmlns="http://www.w3.org/2000/svg" data-layout="1"`
 
 	left, right = 22.0, 446.0 // the margins of text
-	valueColumn = 86.0
+	valueColumn = 90.0
+
+	// How many letters a value has room for, at the usual size and at the least.
+	usualRoom, mostRoom = 53, 64
 )
 
 // Markdown returns the card as one line. No text of the user's is in it but as base64.
@@ -95,7 +98,7 @@ func (r *Report) standing() (accent, label string) {
 		words = append(words, "INCOMPLETE")
 	}
 	if words == nil {
-		return accentClean, "NONE FOUND"
+		return accentClean, "NO FINDINGS"
 	}
 	return accentFindings, strings.Join(words, " · ")
 }
@@ -120,13 +123,16 @@ func (r *Report) rows() []row {
 	if r.Suppressed > 0 {
 		result += fmt.Sprintf(", %d suppressed", r.Suppressed)
 	}
+	if width(result) > mostRoom { // the counts say all that the verdict does
+		result = strings.NewReplacer(r.Verdict+" (", "", ")", "").Replace(result)
+	}
 	receipt := r.Receipt.Status
 	if did := r.Receipt.Signer; r.Receipt.Signed && len(did) > 32 {
 		receipt += " by " + did[:22] + "…" + did[len(did)-10:]
 	}
 	return []row{
 		{"checks", checks},
-		{"artifact", cut(artifact, 53)},
+		{"artifact", cut(artifact, usualRoom)},
 		{"scanned", r.ScannedAt},
 		{"battery", fmt.Sprintf("sha256 %.16s", r.BatteryDigest)},
 		{"result", result},

@@ -49,7 +49,7 @@ func (g *Grade) record() string {
 	gates := g.Record.Gates
 	switch {
 	case gates == nil:
-		return "not assessed (no server was recognised)"
+		return "not assessed (no entry point with handlers)"
 	case !gates.Presence:
 		return "no record of calls found (0 of 4 gates)"
 	}
