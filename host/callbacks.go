@@ -5,12 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
-	"github.com/arcaeon-go/arcaeon/host/internal/plugins"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
@@ -50,22 +47,7 @@ func (c *callbacks) Run(ctx context.Context, stdin []byte, args ...string) (*sdk
 }
 
 func (c *callbacks) Ask(ctx context.Context, service string, request []byte) ([]byte, error) {
-	installed, err := plugins.Installed()
-	if err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(installed, func(p *plugins.Plugin) bool {
-		return slices.ContainsFunc(p.Services, func(s sdk.Service) bool { return s.Name == service })
-	})
-	if i < 0 {
-		return nil, fmt.Errorf("no installed plugin offers the service %q", service)
-	}
-	next, err := c.h.nested(ctx, nil, nil, c.h.env.Stderr)
-	if err != nil {
-		return nil, err
-	}
-	next.env.Name = c.h.env.Name
-	session, err := installed[i].Start(ctx, newCallbacks(next), c.h.env.Stderr, c.h.env.Stderr)
+	session, err := c.h.startService(ctx, service)
 	if err != nil {
 		return nil, err
 	}

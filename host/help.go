@@ -11,7 +11,7 @@ import (
 
 func (h *host) helpVerb() verb.Verb {
 	names := func([]string) (names []string, files bool) {
-		for _, v := range h.allVerbs() {
+		for _, v := range h.listedVerbs() {
 			names = append(names, v.Name)
 		}
 		return names, false
@@ -39,7 +39,7 @@ func (h *host) help(env *verb.Env, args []string) (verb.Outcome, error) {
 func (h *host) printVerbs(w io.Writer) {
 	fmt.Fprint(w, "usage: arcaeon VERB [ARGS]\n\nA record of what an AI agent did, which it cannot quietly rewrite.\n")
 	var family verb.Family
-	for _, v := range h.allVerbs() {
+	for _, v := range h.listedVerbs() {
 		if v.Family != family {
 			family = v.Family
 			fmt.Fprintf(w, "\n%s\n", family)

@@ -44,7 +44,7 @@ type host struct {
 
 func newHost(table []verb.Verb, stdin io.Reader, stdout, stderr io.Writer) *host {
 	h := &host{stdout: &output{Writer: stdout}, ctx: context.Background()}
-	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Relay: stdout, Stderr: stderr, Reserved: h.reserved}
+	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Relay: stdout, Stderr: stderr, Reserved: h.reserved, Service: h.service, Forward: h.forward}
 	h.builtIn = append(table, h.completionVerb(), h.helpVerb())
 	return h
 }
@@ -103,7 +103,7 @@ func (h *host) dispatch(args []string) int {
 	case "-V", "--version":
 		name = "version"
 	case cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd:
-		return h.execute(h.root(h.allVerbs()...), args)
+		return h.execute(h.root(h.listedVerbs()...), args)
 	}
 	v, err := h.find(name)
 	if err != nil {
@@ -112,6 +112,9 @@ func (h *host) dispatch(args []string) int {
 		return verdict.ExitUsage
 	}
 	h.env.Name, h.failsWithOne = name, v.FailsWithOne
+	if exit, handed := h.handOver(v, rest); handed {
+		return exit
+	}
 	if h.asksVersion(v, rest) {
 		fmt.Fprintln(h.stdout, cmp.Or(v.VersionLine, "arcaeon "+name+" "+verb.Version))
 		return verdict.ExitOK
@@ -179,10 +182,7 @@ func (h *host) command(v verb.Verb) *cobra.Command {
 	})
 	command.Run = func(_ *cobra.Command, args []string) {
 		outcome, err := run(&h.env, args)
-		h.exit = h.conclude(v, outcome, err)
-		if old, moved := legacyExits[legacyCase{v.Name, outcome.Case}]; *legacy && moved {
-			h.exit = old
-		}
+		h.exit = legacyExit(*legacy, v, outcome, h.conclude(v, outcome, err))
 	}
 	return command
 }

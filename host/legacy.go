@@ -13,5 +13,16 @@ var legacyExits = map[legacyCase]int{
 	{"verify", verb.LedgerUnreadable}: 1,
 	{"reconcile", verb.Incomplete}:    2,
 	{"audit", verb.Incomplete}:        2,
+	{"vet", verb.NotReproduced}:       2,
+	{"vet", verb.ChainBroken}:         2,
+	{"vet", verb.NotConnected}:        2,
 	{"show", verb.LedgerUnreadable}:   1,
+}
+
+// legacyExit returns the old code for an outcome, if it is wanted and is not exit.
+func legacyExit(wanted bool, v verb.Verb, outcome verb.Outcome, exit int) int {
+	if old, moved := legacyExits[legacyCase{v.Name, outcome.Case}]; wanted && moved {
+		return old
+	}
+	return exit
 }

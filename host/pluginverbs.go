@@ -16,9 +16,12 @@ import (
 )
 
 // firstParty lists the verbs of our own plugins, so that one whose plugin is
-// missing can say how to get it.
+// missing can say how to get it. One without a summary is reached through a
+// built-in verb, and is in no list.
 var firstParty = []struct{ verb, plugin, summary string }{
 	{"mcp", "mcp", "serve the ledger to an agent over MCP"},
+	{"vet-serve", "mcp", ""},
+	{"vet-probe", "mcp", ""},
 	{"sign", "sign", "make a signing key"},
 	{"checkpoint", "sign", "sign a ledger's tree, and have witnesses cosign it"},
 	{"prove", "sign", "write a proof of one row that shows no other"},
@@ -78,6 +81,9 @@ func (h *host) pluginVerbs() (table []verb.Verb) {
 			verb.BadInput(fmt.Errorf("this verb comes from a plugin; to get it, run: arcaeon plugin add %s", ours.plugin)))
 		missing.Absent = true
 		add(missing)
+		if i := indexOf(table, ours.verb); i >= 0 {
+			table[i].Hidden = ours.summary == ""
+		}
 	}
 	return table
 }

@@ -20,6 +20,11 @@ func (h *host) allVerbs() []verb.Verb {
 	return h.all
 }
 
+// listedVerbs returns the verbs that help and completion offer.
+func (h *host) listedVerbs() []verb.Verb {
+	return slices.DeleteFunc(slices.Clone(h.allVerbs()), func(v verb.Verb) bool { return v.Hidden })
+}
+
 // find reads no manifest for a built-in verb, so plugins cannot slow or break one.
 func (h *host) find(name string) (verb.Verb, error) {
 	if i := indexOf(h.builtIn, name); i >= 0 {
@@ -30,7 +35,7 @@ func (h *host) find(name string) (verb.Verb, error) {
 		return all[i], nil
 	}
 	message := fmt.Sprintf("unknown verb %+q", name)
-	if similar := h.root(all...).SuggestionsFor(name); len(similar) > 0 && name != "" {
+	if similar := h.root(h.listedVerbs()...).SuggestionsFor(name); len(similar) > 0 && name != "" {
 		message += fmt.Sprintf("; did you mean %q?", similar[0])
 	}
 	return verb.Verb{}, &verb.UsageError{Message: message}

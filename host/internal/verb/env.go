@@ -1,6 +1,7 @@
 package verb
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -22,7 +23,16 @@ type Env struct {
 
 	// Reserved reports whether a plugin may not have a verb.
 	Reserved func(plugin, verb string) bool
+	// Service starts the plugin that offers a service. ask is safe for concurrent
+	// use, and done stops the plugin. If none offers it, err wraps [ErrNoPlugin].
+	Service func(name string) (ask func(request []byte) ([]byte, error), done func(), err error)
+	// Forward runs a plugin's verb on this verb's streams. If its plugin is not
+	// installed, the error is a [UsageError] that says how to add it.
+	Forward func(verb string, args ...string) (Outcome, error)
 }
+
+// ErrNoPlugin reports that what was asked for needs a plugin.
+var ErrNoPlugin = errors.New("no installed plugin offers it")
 
 // NewWriter returns a ledger writer whose warnings go to stderr.
 func (e *Env) NewWriter(path string) *ledger.Writer {

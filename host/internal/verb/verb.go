@@ -38,6 +38,9 @@ type Verb struct {
 	// RawArgs passes flags on as arguments, --help and --version included.
 	RawArgs bool
 
+	// Handovers are subcommands that take the rest of the command line unparsed.
+	Handovers map[string]Run
+
 	// Wraps makes the first argument that is no flag start another program's
 	// command line, whose flags are its own.
 	Wraps bool
@@ -48,6 +51,7 @@ type Verb struct {
 
 	VersionLine string // what --version prints, if not the usual
 	Absent      bool   // it stands in for the verb of a plugin that is not installed
+	Hidden      bool   // another verb forwards to it, so no list shows it
 
 	// Setup declares the verb's flags, and returns what runs once they are parsed.
 	Setup func(flags *pflag.FlagSet) Run
@@ -84,6 +88,9 @@ const (
 	RowNotObject     Case = "the row is not a JSON object"
 	Incomplete       Case = "the check is incomplete"
 	LedgerUnreadable Case = "the ledger is absent or unreadable"
+	NotReproduced    Case = "the grade is not reproduced, or an input is unreadable"
+	ChainBroken      Case = "the chain is broken"
+	NotConnected     Case = "the server could not be reached"
 )
 
 // A UsageError is a fault in what the user asked for.
