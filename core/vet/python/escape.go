@@ -4,7 +4,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // unescape decodes the escapes of a string or bytes literal. Like Python, it keeps
@@ -93,5 +92,3 @@ func characterName(s string) (name string, size int) {
 	}
 	return s[1:i], i + 1
 }
-
-func namedCharacter(string) rune { return utf8.RuneError }

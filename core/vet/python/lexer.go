@@ -105,7 +105,7 @@ func (l *lexer) next() {
 
 // continues reports whether a backslash at i joins its line to another.
 func (l *lexer) continues(i int) bool {
-	return l.src[i] == '\\' && l.src[i+1] == '\n' && i+2 < l.end
+	return l.src[i] == '\\' && l.src[i+1] == '\n' && i+3 < l.end
 }
 
 // startLine passes blank lines and measures the indentation of the next one.

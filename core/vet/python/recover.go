@@ -11,6 +11,8 @@ const (
 	levelsPerBlock = 4
 	// rereads is how many times over recovery may read a file, which keeps it linear.
 	rereads = 8
+	// maxSkips is how many errors a file may have before the rest of it is skipped.
+	maxSkips = 1000
 )
 
 // statements calls parse for each statement of a block.
@@ -96,7 +98,7 @@ func fit(nodes []*tree.Node, room int) bool {
 // skip lists the statement that starts at from, and moves to the one after it.
 func (p *parser) skip(from place, reason string) {
 	p.restore(from)
-	if p.budget < 0 {
+	if p.budget < 0 || len(p.skipped) >= maxSkips {
 		reason += "; the file has too many errors to read on"
 		p.posLine += int32(strings.Count(p.src[p.pos:p.end-1], "\n"))
 		p.tok, p.pos = tBad, p.end
@@ -130,25 +132,24 @@ func (p *parser) skipLine(columns int) {
 			continue
 		}
 		if resume == nil && (p.tok < tRParen || p.tok > tRBrace) && p.tok != tEOF {
-			at := p.lineStart()
-			if at.indent.columns <= columns {
+			if at, indent := p.lineStart(); indent <= columns {
 				resume = &at
 			}
 		}
 		if resume != nil && (p.tok >= tAssert || p.tok == tEOF) {
 			p.restore(*resume)
-			return
 		}
 	}
 	p.accept(tNewline)
 }
 
-// lineStart returns the place of the token, which is the first on its line, as if
-// it started a statement.
-func (p *parser) lineStart() place {
+// lineStart returns the place before the token's line, as if a statement ended
+// there, and the line's indentation. The token must be the first on it.
+func (p *parser) lineStart() (before place, columns int) {
 	l := p.lexer
 	l.tok, l.brackets, l.posLine = tNewline, 0, p.line
 	l.pos = strings.LastIndexByte(p.src[:p.start], '\n') + 1
-	l.next()
-	return l.place
+	before = l.place
+	l.startLine()
+	return before, l.indent.columns
 }

@@ -132,6 +132,9 @@ func (p *parser) field(q quoting, specs int) {
 	p.brackets++
 	p.pos++
 	p.next()
+	if p.tok == tLambda {
+		p.fail("a lambda in an f-string needs parentheses")
+	}
 	value := p.value()
 	if p.accept(tAssign) && specs == 0 { // "{x=}" shows its own source
 		p.push(p.leaf(tree.String, line, p.src[from:p.start]))
