@@ -23,7 +23,7 @@ func connect(t *testing.T) *mcp.ClientSession {
 	fromServer, stdout := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
-		_, err := run(context.WithoutCancel(t.Context()), &sdk.Call{Stdin: stdin, Stdout: stdout, Stderr: io.Discard})
+		_, err := run(context.WithoutCancel(t.Context()), &sdk.Call{Stdin: stdin, Stdout: stdout, Stderr: io.Discard, Host: vetHost()})
 		ended <- errors.Join(err, stdout.Close())
 	}()
 	client := mcp.NewClient(&mcp.Implementation{Name: "test", Version: "1"}, nil)
@@ -67,9 +67,13 @@ func TestEveryToolFitsItsSchemas(t *testing.T) {
 		"ledger_prove_my_conduct":   {"namespace": "a", "events": []any{"x"}},
 		"ledger_verify":             {"strict": true},
 		"ledger_verify_peer_ledger": {"jsonl_text": edited},
+		"vet_audit_verify":          {},
+		"vet_grade":                 {"path": "a.py"},
+		"vet_scan":                  {"path": "a.py"},
 		"witness_pin":               {"namespace": "a", "rows": 1, "chain": "0123abcd"},
 		"witness_renew":             {"namespace": "a", "rows": 1, "chain": "0123abcd"},
 	}
+	writeFiles(t, map[string]string{"a.py": "flawed"})
 	withWitness(t)
 	session := connect(t)
 	listed, err := session.ListTools(t.Context(), nil)
@@ -85,6 +89,9 @@ func TestEveryToolFitsItsSchemas(t *testing.T) {
 		err = json.Unmarshal([]byte(result.Content[0].(*mcp.TextContent).Text), &text)
 		if err := errors.Join(err, fits(tool.InputSchema, arguments[tool.Name]), fits(tool.OutputSchema, result.StructuredContent)); err != nil {
 			t.Errorf("%s: %v", tool.Name, err)
+		}
+		if tool.Name == "vet_scan" {
+			text = map[string]any{"result": []any{text}}
 		}
 		if !reflect.DeepEqual(text, result.StructuredContent) {
 			t.Errorf("%s has the text %v beside %v", tool.Name, text, result.StructuredContent)

@@ -1,11 +1,13 @@
 // The mcp plugin serves Arcaeon's tools to an agent, over the Model Context
-// Protocol on standard input and output.
+// Protocol on standard input and output, and probes other servers.
 package main
 
 import (
 	"context"
 	"encoding/json"
 	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/sdk"
@@ -29,7 +31,7 @@ var plugin = sdk.Plugin{
 		Examples: []string{"claude mcp add arcaeon -- arcaeon mcp --log /var/log/agent/agent.jsonl"},
 		Words:    []string{},
 		Run:      run,
-	}},
+	}, serveVerb, probeVerb},
 }
 
 func main() { sdk.Serve(plugin) }
@@ -49,6 +51,6 @@ func run(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	if err != nil {
 		return sdk.CouldNotLook, err
 	}
-	s := &server{paths: files, stderr: c.Stderr}
-	return sdk.Done, s.serve(ctx, c.Stdin, c.Stdout)
+	s := &server{paths: files, host: c.Host, stderr: c.Stderr}
+	return sdk.Done, s.serve(ctx, c, &mcp.Implementation{Name: "arcaeon", Version: version}, tools(), s.writer(s.calls))
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,15 +20,16 @@ const greeting = `{"jsonrpc":"2.0","id":"hello","method":"initialize","params":{
 
 func inNewFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"ARCAEON_LEDGER_LOG", "ARCAEON_LEDGER_NS_DIR", "ARCAEON_CALL_RECORD"} {
+	for _, name := range []string{"ARCAEON_LEDGER_LOG", "ARCAEON_LEDGER_NS_DIR", "ARCAEON_CALL_RECORD", "MCP_VET_SCAN_ROOT"} {
 		t.Setenv(name, "")
 	}
+	t.Setenv("MCP_VET_AUDIT_LEDGER", filepath.Join(t.TempDir(), "vet", "audit.jsonl"))
 	t.Setenv("ARCAEON_WITNESS_URL", "none") // so that no test can reach the real one
 }
 
 func serveText(t *testing.T, input string, flags ...string) string {
 	t.Helper()
-	got := sdktest.Run(t, plugin, sdktest.Command{Args: append([]string{"mcp"}, flags...), Stdin: strings.NewReader(input)})
+	got := sdktest.Run(t, plugin, sdktest.Command{Args: append([]string{"mcp"}, flags...), Stdin: strings.NewReader(input), Host: vetHost()})
 	if got.Outcome != sdk.Done || got.Err != nil {
 		t.Fatalf("got %+v", got)
 	}
@@ -58,13 +59,15 @@ func play(t *testing.T, steps []step, flags ...string) {
 			}
 		}
 		got := "!"
-		if _ = json.Unmarshal([]byte(line), &answer); len(answer.Result.Content) != 1 {
+		if _ = json.Unmarshal([]byte(line), &answer); answer.Result.Content != nil && len(answer.Result.Content) == 0 {
+			got = "no blocks"
+		} else if len(answer.Result.Content) != 1 {
 			got += answer.Error.Message
 		} else if got += answer.Result.Content[0].Text; !answer.Result.IsError {
 			got = got[1:]
 		}
 		want, fails := strings.CutPrefix(steps[i].want, "!")
-		if !strings.Contains(got, want) || fails != (got[0] == '!') {
+		if !strings.Contains(got, want) || fails != strings.HasPrefix(got, "!") {
 			t.Errorf("%s %.200s\n got %s\nwant %s", steps[i].tool, steps[i].args, got, steps[i].want)
 		}
 	}
@@ -148,7 +151,7 @@ func TestARowPastTheSDKsOwnLimit(t *testing.T) {
 func TestBadLinesDoNotEndTheServer(t *testing.T) {
 	inNewFolder(t)
 	out := serveText(t, "\ufeff"+strings.ReplaceAll(greeting, "\n", "\r\n")+"\njunk\n[1]\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
-	for part, count := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 1, `"outputSchema"`: 8, `"readOnlyHint":true`: 3} {
+	for part, count := range map[string]int{`"code":-32700`: 1, `"code":-32600`: 1, `"outputSchema"`: 11, `"readOnlyHint":true`: 6} {
 		if strings.Count(out, part) != count {
 			t.Errorf("want %d of %s in:\n%s", count, part, out)
 		}
@@ -162,8 +165,6 @@ func TestFlags(t *testing.T) {
 		t.Errorf("printed %s and left %v", out, left)
 	}
 	for _, args := range [][]string{{"mcp", "extra"}, {"mcp", "--log", ""}, {"mcp", "--log", "arcaeon.calls.jsonl"}} {
-		if _, ok := errors.AsType[*sdk.UsageError](sdktest.Run(t, plugin, sdktest.Command{Args: args}).Err); !ok {
-			t.Errorf("%q was no usage error", args)
-		}
+		wantUsage(t, args...)
 	}
 }

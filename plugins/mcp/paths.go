@@ -16,6 +16,7 @@ import (
 // paths are the files that the tools work on: absolute, with links resolved.
 type paths struct {
 	ledger, namespaces, calls string
+	vetPaths
 }
 
 func pathsFor(c *sdk.Call) (paths, error) {
@@ -35,20 +36,24 @@ func pathsFor(c *sdk.Call) (paths, error) {
 	if sameFile(main, calls) {
 		return paths{}, sdk.Usagef("the ledger and the call record are one file, so the agent could forge the record; move one")
 	}
-	return paths{main, namespaces, calls}, nil
+	vet, err := vetPathsFromEnv()
+	if err == nil && sameFile(main, vet.audit) {
+		err = sdk.Usagef("the ledger and vet's audit ledger are one file, so the agent could forge a scan; move one")
+	}
+	return paths{main, namespaces, calls, vet}, err
 }
 
 var namespacePattern = regexp.MustCompile(`\A[A-Za-z0-9][A-Za-z0-9._-]*\z`)
 
-// namespace returns the path of a namespace's ledger. It is never the call
-// record, nor the main ledger, whose breaks are not the agent's to declare.
+// namespace returns the path of a namespace's ledger. It is never a record of
+// calls, nor the main ledger, whose breaks are not the agent's to declare.
 func (p paths) namespace(name string) (string, error) {
 	if len(name) > 64 || !namespacePattern.MatchString(name) {
 		return "", plainError("a namespace is a letter or digit, then up to 63 letters, digits, dots, hyphens or underscores")
 	}
 	file := name + ".jsonl"
 	path := filepath.Join(p.namespaces, file)
-	if isDevice := !filepath.IsLocal(file); isDevice || sameFile(path, p.calls) || sameFile(path, p.ledger) {
+	if isDevice := !filepath.IsLocal(file); isDevice || sameFile(path, p.calls) || sameFile(path, p.audit) || sameFile(path, p.ledger) {
 		return "", plainError("that namespace is reserved; choose another")
 	}
 	return path, nil

@@ -7,14 +7,17 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
 // A server is what the tools share.
 type server struct {
 	paths
+	host    sdk.Host
 	stderr  io.Writer
 	writers sync.Map
 }
@@ -27,14 +30,16 @@ func (s *server) writer(path string) *ledger.Writer {
 	return kept.(*ledger.Writer)
 }
 
-func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
+// serve offers tools until the input ends. Unless it is nil, calls gets a row
+// for each call.
+func (s *server) serve(ctx context.Context, c *sdk.Call, self *mcp.Implementation, tools []tool, calls *ledger.Writer) error {
 	// With no changes to announce, a subscription ends at once. The transport
 	// counts on that: it waits for the answer to every request.
-	protocol := mcp.NewServer(&mcp.Implementation{Name: "arcaeon", Version: version}, &mcp.ServerOptions{
+	protocol := mcp.NewServer(self, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: false}},
 	})
-	record := &recorder{writer: s.writer(s.calls), tools: map[string]tool{}}
-	for _, t := range tools() {
+	record := &recorder{writer: calls, tools: map[string]tool{}}
+	for _, t := range tools {
 		described, err := t.describe()
 		if err != nil {
 			return err
@@ -42,6 +47,10 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		protocol.AddTool(described, t.handler(s))
 		record.tools[t.name] = t
 	}
-	protocol.AddReceivingMiddleware(record.dispatched)
-	return protocol.Run(ctx, newTransport(in, out, record.answering))
+	answering := func(*jsonrpc.Request, *jsonrpc.Response) {}
+	if calls != nil {
+		protocol.AddReceivingMiddleware(record.dispatched)
+		answering = record.answering
+	}
+	return protocol.Run(ctx, newTransport(c.Stdin, c.Stdout, answering))
 }

@@ -23,16 +23,37 @@ type tool struct {
 
 	output func() (*jsonschema.Schema, error)
 	run    func(ctx context.Context, s *server, args canon.Value) (any, error)
+	// refused, if set, sees a call whose arguments do not fit, and words the error.
+	refused func(s *server, args canon.Value, why error) error
+}
+
+func schemaOf[Result any]() (*jsonschema.Schema, error) { return jsonschema.For[Result](nil) }
+
+// A list is a result that is sent as one text block for each item.
+type list[Item any] struct {
+	Result []Item `json:"result"`
+}
+
+func (l list[Item]) blocks() ([]mcp.Content, error) {
+	blocks := make([]mcp.Content, len(l.Result))
+	for i, item := range l.Result {
+		text, err := json.Marshal(item)
+		if err != nil {
+			return nil, err
+		}
+		blocks[i] = &mcp.TextContent{Text: string(text)}
+	}
+	return blocks, nil
 }
 
 // returning completes a tool with its action, whose result type gives the schema.
 func returning[Result any](t tool, run func(*server, canon.Value) (Result, error)) tool {
-	t.output = func() (*jsonschema.Schema, error) { return jsonschema.For[Result](nil) }
+	t.output = schemaOf[Result]
 	t.run = func(_ context.Context, s *server, args canon.Value) (any, error) { return run(s, args) }
 	return t
 }
 
-// A parameter is required unless it is a boolean, which is false by default.
+// A parameter is required unless its kind has a default.
 // An array holds strings, and a number is an integer.
 type parameter struct {
 	name        string
@@ -40,8 +61,14 @@ type parameter struct {
 	description string
 }
 
+// optionalString is the kind of a parameter that is a string, or else null.
+const optionalString = canon.Null
+
+var defaults = map[canon.Kind]string{canon.Bool: "false", optionalString: "null"}
+
 var schemaTypes = map[canon.Kind]string{
-	canon.Bool: "boolean", canon.Number: "integer", canon.String: "string", canon.Array: "array", canon.Object: "object",
+	optionalString: "string",
+	canon.Bool:     "boolean", canon.Number: "integer", canon.String: "string", canon.Array: "array", canon.Object: "object",
 }
 
 func (t tool) describe() (*mcp.Tool, error) {
@@ -51,8 +78,8 @@ func (t tool) describe() (*mcp.Tool, error) {
 	for _, p := range t.parameters {
 		property := &jsonschema.Schema{Type: schemaTypes[p.kind], Description: p.description}
 		if input.Properties[p.name] = property; p.kind == canon.Bool {
-			property.Default = json.RawMessage("false")
-		} else {
+			property.Default = json.RawMessage(defaults[p.kind])
+		} else if p.kind != optionalString {
 			input.Required = append(input.Required, p.name)
 		}
 		if p.kind == canon.Array {
@@ -73,11 +100,11 @@ func (t tool) withDefaults(given []byte) []byte {
 		given = []byte("{}")
 	}
 	for _, p := range t.parameters {
-		if p.kind != canon.Bool {
+		if defaults[p.kind] == "" {
 			continue
 		}
 		if doc, err := canon.Parse(given); err == nil && doc.Root().Kind() == canon.Object && doc.Root().Get(p.name).Kind() == canon.Absent {
-			given = fmt.Appendf(nil, `{%q:false%s%s`, p.name, ","[:min(doc.Root().Len(), 1)], given[1:])
+			given = fmt.Appendf(nil, `{%q:%s%s%s`, p.name, defaults[p.kind], ","[:min(doc.Root().Len(), 1)], given[1:])
 		}
 	}
 	return given
@@ -91,7 +118,7 @@ func (t tool) check(args canon.Value) error {
 	}
 	for _, p := range t.parameters {
 		value := args.Get(p.name)
-		if value.Kind() != p.kind {
+		if value.Kind() != p.kind && (p.kind != optionalString || value.Kind() != canon.String) {
 			return plainError(p.name + " must be given, as a JSON " + schemaTypes[p.kind])
 		}
 		if slices.ContainsFunc(slices.Collect(value.Items()), func(item canon.Value) bool { return item.Kind() != canon.String }) {
@@ -106,11 +133,11 @@ func (t tool) check(args canon.Value) error {
 
 func (t tool) handler(s *server) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		text, err := t.call(ctx, s, request.Params.Arguments)
+		result, err := t.call(ctx, s, request.Params.Arguments)
 		if err != nil {
 			return errorResult(err), nil
 		}
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}, nil
+		return result, nil
 	}
 }
 
@@ -120,17 +147,25 @@ func errorResult(err error) *mcp.CallToolResult {
 	return result
 }
 
-func (t tool) call(ctx context.Context, s *server, given []byte) ([]byte, error) {
+func (t tool) call(ctx context.Context, s *server, given []byte) (*mcp.CallToolResult, error) {
 	doc, err := canon.Parse(t.withDefaults(given))
 	if err != nil {
 		return nil, fmt.Errorf("the arguments are %w", err)
 	}
 	if err := t.check(doc.Root()); err != nil {
+		if t.refused != nil {
+			err = t.refused(s, doc.Root(), err)
+		}
 		return nil, err
 	}
 	result, err := t.run(ctx, s, doc.Root())
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(result)
+	text, err := json.Marshal(result)
+	answer := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}
+	if items, ok := result.(interface{ blocks() ([]mcp.Content, error) }); ok && err == nil {
+		answer.Content, err = items.blocks()
+	}
+	return answer, err
 }

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/redact"
@@ -12,7 +14,7 @@ func tools() []tool {
 	namespace := parameter{"namespace", canon.String, "Names a ledger: up to 64 letters, digits, dots, hyphens and underscores."}
 	const reading = " ok is true if every row was checked, false if one is broken, and null if the check is incomplete." +
 		" It cannot show that rows were cut from the end, or that they are true."
-	return []tool{
+	return slices.Concat([]tool{
 		returning(tool{name: "arcaeon_status", readOnly: true,
 			description: "Reports this server's version, tools and file paths."}, (*server).status),
 		returning(tool{name: "ledger_append",
@@ -30,9 +32,10 @@ func tools() []tool {
 		returning(tool{name: "ledger_verify_peer_ledger", readOnly: true,
 			description: "Verifies the text of someone else's ledger, and stores none of it." + reading,
 			parameters:  []parameter{{"jsonl_text", canon.String, "The whole ledger, unchanged."}, strict}}, (*server).verifyPeer),
+	}, vetTools("vet_"), []tool{
 		witnessTool("witness_pin", "Has the hosted witness note a ledger's head, so that a later cut or rewrite shows.", (*hosted.Client).Pin),
 		witnessTool("witness_renew", "Has the hosted witness note again a pinned head that has not moved. Each call is charged.", (*hosted.Client).Renew),
-	}
+	})
 }
 
 func toolNames(paid bool) (names []string) {
@@ -55,16 +58,19 @@ type status struct {
 	Ledger     string            `json:"ledger_path"`
 	Namespaces string            `json:"ns_dir"`
 	Calls      string            `json:"call_record_path"`
+	ScanRoot   string            `json:"scan_root"`
+	Audit      string            `json:"vet_audit_ledger"`
 	Notes      []string          `json:"notes"`
 }
 
 func (s *server) status(canon.Value) (status, error) {
 	return status{
-		Version: version, Components: map[string]string{"arcaeon-ledger": version, "arcaeon-connector": version},
+		Version: version, Components: map[string]string{"arcaeon-ledger": version, "mcp-vet": vetVersion, "arcaeon-connector": version},
 		Free: toolNames(false), Paid: toolNames(true),
 		KeyPresent: hosted.EnvKey() != "", KeyName: hosted.KeyVariable,
 		Witness: redact.Word(hosted.EnvURL()),
-		Ledger:  s.ledger, Namespaces: s.namespaces, Calls: s.calls,
-		Notes: []string{"Only the paid tools open a connection.", "The call record holds digests of arguments, never the arguments."},
+		Ledger:  s.ledger, Namespaces: s.namespaces, Calls: s.calls, ScanRoot: s.root, Audit: s.audit,
+		Notes: []string{"Only the paid tools open a connection.", "The call record holds digests of arguments, never the arguments.",
+			"The vet tools read only under scan_root, and note each path in vet_audit_ledger."},
 	}, nil
 }
