@@ -1,0 +1,41 @@
+package check
+
+import "strings"
+
+// hidden stands in a report for a secret.
+const hidden = "[hidden]"
+
+var (
+	quoted  = lazyPattern("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	nameRun = lazyPattern(`[A-Za-z_][\w-]*`)
+	keyLine = lazyPattern(`^[\s"'+]*([A-Za-z0-9+/]{60,}=*)(?:\\n|[\s"'+,])*$`)
+)
+
+// Redact hides every secret in a line of source. A line has lost its context, so
+// any literal on it is judged under the most secret name on it.
+func Redact(line string) string {
+	plain := strings.NewReplacer(`\n`, "  ", `\r`, "  ", `\t`, "  ").Replace(line) // of the same length
+	found := secretsIn(plain)
+	if m := keyLine().FindStringSubmatchIndex(line); m != nil {
+		found = append(found, secret{start: m[2], end: m[3]})
+	}
+	name := ""
+	for _, word := range nameRun().FindAllString(plain, -1) {
+		name = moreSecret(word, name)
+	}
+	if name != "" {
+		for _, m := range quoted().FindAllStringIndex(line, -1) {
+			if one, ok := namedSecret(name, line[m[0]+1:m[1]-1]); ok {
+				found = append(found, secret{start: m[0] + 1 + one.start, end: m[0] + 1 + one.end})
+			}
+		}
+	}
+	var out strings.Builder
+	at := 0
+	for _, one := range disjoint(found) {
+		out.WriteString(line[at:one.start])
+		out.WriteString(hidden)
+		at = one.end
+	}
+	return out.String() + line[at:]
+}
