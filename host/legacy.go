@@ -16,6 +16,8 @@ var legacyExits = map[legacyCase]int{
 	{"vet", verb.NotReproduced}:       2,
 	{"vet", verb.ChainBroken}:         2,
 	{"vet", verb.NotConnected}:        2,
+	{"badge", verb.Unsealed}:          4,
+	{"seal", verb.Unsealed}:           4,
 	{"show", verb.LedgerUnreadable}:   1,
 }
 

@@ -91,6 +91,7 @@ const (
 	NotReproduced    Case = "the grade is not reproduced, or an input is unreadable"
 	ChainBroken      Case = "the chain is broken"
 	NotConnected     Case = "the server could not be reached"
+	Unsealed         Case = "the scan was not sealed"
 )
 
 // A UsageError is a fault in what the user asked for.

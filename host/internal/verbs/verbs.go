@@ -17,7 +17,7 @@ import (
 func All() []verb.Verb {
 	return []verb.Verb{
 		logVerb, verifyVerb, showVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
-		reconcileVerb, auditVerb, vetVerb,
+		reconcileVerb, auditVerb, vetVerb, badgeVerb, sealVerb,
 		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}
