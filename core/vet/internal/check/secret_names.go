@@ -42,7 +42,7 @@ var (
 		"changeme", "change_me", "change-me", "change-this", "change-in-", "replace", "placeholder", "your", "example",
 		"sample", "dummy", "insert", "redacted", "todo", "notreal", "xxxx", "_here", "-here",
 	}
-	fillerMarks = words{"aaaa", "<", ">", "${", "{{", "...", "…", "****", "%s", "%("}
+	fillerMarks = words{"aaaa", "<", ">", "${", "{{", "...", "…", "{0}", "{}", "****", "%s", "%("}
 	// madeUp is what people type when they invent a token.
 	madeUp = words{"abcdefgh", "123456789", "abc123"}
 	// documented are the starts of the example secrets in vendors' manuals.
