@@ -16,15 +16,14 @@ import (
 // concurrent use.
 func File(source tree.Source) *tree.File {
 	l := lowerer{file: &tree.File{Path: source.Path, Language: tree.JavaScript}}
-	text := decode(source.Text)
-	root := cmp.Or(syntax.GrammarOf(source.Path), syntax.JavaScript).Parse(text)
-	if !root.Exists() {
-		l.skip(1, int32(strings.Count(text, "\n"))+1, "too slow")
-		return l.file
-	}
+	root := cmp.Or(syntax.GrammarOf(source.Path), syntax.JavaScript).Parse(decode(source.Text))
 	l.file.Body = l.block(root)
 	l.comments(root)
 	l.limitDepth(l.file.Body, 1)
+	l.file.Skipped = merged(l.file.Skipped)
+	if len(l.file.Body.Kids) == 0 && len(l.file.Skipped) > 0 && !root.First().Exists() {
+		l.file.Body = nil
+	}
 	return l.file
 }
 

@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 	"github.com/arcaeon-go/arcaeon/plugins/vet-ts/internal/syntax"
 )
@@ -24,22 +27,40 @@ func (l *lowerer) salvage(nodes []*tree.Node, statement syntax.Node) []*tree.Nod
 	if l.salvaged == nil {
 		l.salvaged = map[syntax.Node]bool{}
 	}
-	statement.Walk(func(n syntax.Node) bool {
-		if !n.Damaged() || l.salvaged[n] {
-			return false
+	statement.Faults(func(n syntax.Node) bool { return l.salvaged[n] }, func(fault syntax.Node) {
+		l.skip(fault.Line(), fault.EndLine(), badSyntax)
+		if fault.Type() == syntax.Error {
+			nodes = add(nodes, l.lower(fault, (*lowerer).inline))
+		} else if fault.IsType() {
+			nodes = l.swallowed(nodes, fault)
 		}
-		if n.Type() == syntax.Error {
-			l.skip(n.Line(), n.EndLine(), badSyntax)
-			nodes = add(nodes, l.lower(n, (*lowerer).inline))
-			return false
-		}
-		if n.Missing() {
-			l.skip(n.Line(), n.EndLine(), badSyntax)
-		}
-		return true
 	})
 	l.salvaged[statement] = true
 	return nodes
+}
+
+// swallowed appends the code that the parser has taken into a damaged type.
+func (l *lowerer) swallowed(nodes []*tree.Node, damagedType syntax.Node) []*tree.Node {
+	damagedType.Walk(func(n syntax.Node) bool {
+		if n.IsCode() {
+			nodes = add(nodes, l.optional(n))
+		}
+		return !n.IsCode()
+	})
+	return nodes
+}
+
+// merged sorts skips, and joins those that touch and have one reason.
+func merged(skips []tree.Skip) (joined []tree.Skip) {
+	slices.SortStableFunc(skips, func(a, b tree.Skip) int { return cmp.Compare(a.Line, b.Line) })
+	for _, s := range skips {
+		if last := len(joined) - 1; last >= 0 && joined[last].Reason == s.Reason && s.Line <= joined[last].EndLine+1 {
+			joined[last].EndLine = max(joined[last].EndLine, s.EndLine)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	return joined
 }
 
 // limitDepth empties the nodes whose kids would lie deeper than tree.MaxDepth.

@@ -35,7 +35,7 @@ static FlatNode describe(const TSTreeCursor *cursor) {
 		.last_row = ts_node_end_point(node).row,
 	};
 	if (ts_node_has_error(node) || flat.symbol == UINT16_MAX) {
-		flat.flags = NODE_DAMAGED | (ts_node_is_missing(node) ? NODE_MISSING : 0);
+		flat.flags = NODE_DAMAGED;
 	}
 	return flat;
 }

@@ -1,6 +1,6 @@
 #include "sitter.h"
 
-enum { NODE_MISSING = 1, NODE_DAMAGED = 2 };
+enum { NODE_DAMAGED = 1 };
 
 // A FlatNode is one of an array in which each node comes before its descendants.
 typedef struct {

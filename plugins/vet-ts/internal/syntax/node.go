@@ -72,9 +72,6 @@ func (n Node) EndLine() int32 { return int32(n.flat().last_row) + 1 }
 // Damaged reports whether there is a syntax error in n.
 func (n Node) Damaged() bool { return n.flat().flags&damaged != 0 }
 
-// Missing reports whether the parser made n up to get past an error.
-func (n Node) Missing() bool { return n.flat().flags&missing != 0 }
-
 // Children yields all the children of n.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {

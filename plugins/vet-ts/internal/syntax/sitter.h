@@ -32,7 +32,6 @@ uint32_t ts_node_end_byte(TSNode);
 TSPoint ts_node_start_point(TSNode);
 TSPoint ts_node_end_point(TSNode);
 uint32_t ts_node_descendant_count(TSNode);
-bool ts_node_is_missing(TSNode);
 bool ts_node_has_error(TSNode);
 
 TSTreeCursor ts_tree_cursor_new(TSNode);
