@@ -43,7 +43,7 @@ func decode(source []byte) (text string, skipped []tree.Skip) {
 		note(at, "the coding comment names an encoding that vet cannot read"+saveAsUTF8)
 	default:
 		if at := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }); at >= 0 {
-			note(at, "vet reads only the ASCII of a file in "+name+saveAsUTF8)
+			note(at, "the coding comment says "+name+", of which vet reads only the ASCII"+saveAsUTF8)
 			if isDoubleByte(name) {
 				text = standIns(text, slices.Contains(shiftJIS, name))
 			}

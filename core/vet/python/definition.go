@@ -73,11 +73,15 @@ func (p *parser) typeParameters() {
 		return
 	}
 	for more := true; more; more = p.accept(tComma) && p.tok != tRBracket {
-		variadic := p.accept(tStar) || p.accept(tPower)
+		tuple := p.accept(tStar)
+		variadic := tuple || p.accept(tPower)
 		if p.identifier(); !variadic && p.accept(tColon) {
 			p.push(p.expression())
 		}
 		if p.accept(tAssign) {
+			if p.tok == tStar && !tuple {
+				p.expected("an expression")
+			}
 			p.push(p.starred())
 		}
 	}

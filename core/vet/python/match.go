@@ -136,7 +136,11 @@ func (p *parser) patternValue() *tree.Node {
 		}
 		return n
 	case tString, tNone, tTrue, tFalse:
-		return p.atom()
+		n := p.atom()
+		if n.Kind == tree.Template {
+			p.fail("an f-string cannot be a pattern")
+		}
+		return n
 	}
 	negative := p.accept(tMinus)
 	n := p.leaf(tree.Number, line, p.text())

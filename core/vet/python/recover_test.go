@@ -55,6 +55,7 @@ func TestInvalidSourceIsReported(t *testing.T) {
 		`'\x4'`, `'\N'`, `'\U00110000'`, "b'é'", "b'' ''", "t'' ''", "ur''", "f'{}'", "f'}'", "f'{a!x}'", "f'{a'", "f'{a:'",
 		"try: a", "try: a\nelse: b", "try: a\nexcept*: b", "try: a\nexcept A, B as c: d", "else: a", "if a: if b: c",
 		"from a import b,", "from a import ()", "import .a", "@a\nb", "async a", "match a:\n b", "case a:\n b",
+		"type A[T = *B] = C", "match a:\n case ['' f'{g()}']: b",
 	} {
 		if f := Parse("a.py", []byte(source)); len(f.Skipped) == 0 {
 			t.Errorf("%q parses as %s", source, spell(f))
