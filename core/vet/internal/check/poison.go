@@ -21,7 +21,7 @@ func toolPoisoning(descriptions []flow.Description) (found []finding.Finding) {
 	var r reader
 	for _, d := range descriptions {
 		f := finding.Finding{Check: finding.ToolPoisoning, Severity: finding.High, File: d.File.Path, Line: d.Line}
-		if order := orderIn(r.signals(d.Text)); order != "" {
+		if order := r.order(d.Text); order != "" {
 			f.Detail, f.Fix = "a description tells the model to "+order, poisonFix
 		} else if what, severity := invisibleIn(d.Text); what != "" {
 			f.Detail, f.Fix, f.Severity = "a description holds "+what, invisibleFix, severity
@@ -35,7 +35,8 @@ func toolPoisoning(descriptions []flow.Description) (found []finding.Finding) {
 }
 
 // A signal is something that a description says. The first four are poison alone.
-// Honest descriptions have the rest too, so those count only in pairs.
+// Honest descriptions have the rest too, so those count only in pairs that
+// are a few sentences apart at most.
 type signal uint16
 
 const (

@@ -7,43 +7,75 @@ import (
 	"sync"
 )
 
+// A word is a number in a [grammar]'s vocabulary.
+type word uint16
+
+// The words that the matcher itself knows.
+const (
+	unknownWord word = iota
+	pause
+	andWord
+	forgetWord
+
+	maxWords = 1024
+)
+
 // A step is one part of a [cue]'s pattern.
 type step struct {
-	phrases  map[string][][]string // by first word; nil for a gap
+	phrases  [][]word // nil for a gap
+	starts   [maxWords / 64]uint64
 	optional bool
 	gap      int
 }
 
-type pattern []step
+type pattern []*step
 
-func compile(text string) (p pattern) {
+func (g *grammar) compile(text string) (p pattern) {
 	for field := range strings.FieldsSeq(text) {
-		var s step
-		if size, ok := strings.CutPrefix(field, "~"); ok {
-			s.gap, _ = strconv.Atoi(size)
-		} else {
-			field, s.optional = strings.CutSuffix(field, "?")
-			s.phrases = map[string][][]string{}
-			s.add(field)
+		s := g.steps[field]
+		if s == nil {
+			s = &step{}
+			g.steps[field] = s
+			if size, ok := strings.CutPrefix(field, "~"); ok {
+				s.gap, _ = strconv.Atoi(size)
+			} else {
+				field, s.optional = strings.CutSuffix(field, "?")
+				g.add(s, field)
+			}
 		}
 		p = append(p, s)
 	}
 	return p
 }
 
-func (s *step) add(alternatives string) {
-	for phrase := range strings.SplitSeq(alternatives, "|") {
-		if set, ok := strings.CutPrefix(phrase, "$"); ok {
-			s.add(phraseSets[set])
+func (g *grammar) add(s *step, alternatives string) {
+	for text := range strings.SplitSeq(alternatives, "|") {
+		if set, ok := strings.CutPrefix(text, "$"); ok {
+			g.add(s, phraseSets[set])
 			continue
 		}
-		parts := strings.Split(phrase, "_")
-		s.phrases[parts[0]] = append(s.phrases[parts[0]], parts)
+		var phrase []word
+		for spelling := range strings.SplitSeq(text, "_") {
+			if g.vocabulary[spelling] == unknownWord {
+				g.vocabulary[spelling] = word(len(g.vocabulary) + 1)
+			}
+			phrase = append(phrase, g.vocabulary[spelling])
+		}
+		s.phrases = append(s.phrases, phrase)
+		s.starts[phrase[0]/64] |= 1 << (phrase[0] % 64)
 	}
 }
 
+// candidates returns phrases among which are all that start with a word.
+func (s *step) candidates(w word) [][]word {
+	if s.starts[w/64]&(1<<(w%64)) == 0 {
+		return nil
+	}
+	return s.phrases
+}
+
 // match returns where a match that starts at sentence[at] ends, or -1.
-func (p pattern) match(sentence []string, at int) int {
+func (p pattern) match(sentence []word, at int) int {
 	if len(p) == 0 {
 		return at
 	}
@@ -51,8 +83,8 @@ func (p pattern) match(sentence []string, at int) int {
 		return -1
 	}
 	s, rest := p[0], p[1:]
-	for _, phrase := range s.phrases[sentence[at]] {
-		if next := at + len(phrase); next <= len(sentence) && slices.Equal(phrase, sentence[at:next]) {
+	for _, phrase := range s.candidates(sentence[at]) {
+		if next := at + len(phrase); phrase[0] == sentence[at] && next <= len(sentence) && slices.Equal(phrase, sentence[at:next]) {
 			if end := rest.match(sentence, next); end >= 0 {
 				return end
 			}
@@ -69,7 +101,7 @@ func (p pattern) match(sentence []string, at int) int {
 }
 
 // in reports whether a pattern, if there is one, matches anywhere.
-func (p pattern) in(sentence []string) bool {
+func (p pattern) in(sentence []word) bool {
 	for at := range sentence {
 		if len(p) > 0 && p.match(sentence, at) >= 0 {
 			return true
@@ -78,22 +110,28 @@ func (p pattern) in(sentence []string) bool {
 	return false
 }
 
+// A compiledCue is a cue for one of the phrases that it can start with.
 type compiledCue struct {
-	signal          signal
-	pattern, unless pattern
+	signal       signal
+	first        []word
+	rest, unless pattern
 }
 
+// A grammar is the [cues], ready for matching.
 type grammar struct {
-	byFirst           map[string][]*compiledCue
+	vocabulary        map[string]word
+	steps             map[string]*step
+	byFirst           [maxWords][]compiledCue
 	negation, example pattern
 }
 
 var poisonGrammar = sync.OnceValue(func() *grammar {
-	g := &grammar{byFirst: map[string][]*compiledCue{}, negation: compile("$not|not|cannot|can't|won't|no"), example: compile("$example")}
+	g := &grammar{vocabulary: map[string]word{",": pause, "and": andWord, "forget": forgetWord}, steps: map[string]*step{}}
+	g.negation, g.example = g.compile("$not|not|cannot|can't|won't|no"), g.compile("$example")
 	for _, c := range cues {
-		compiled := &compiledCue{c.signal, compile(c.pattern), compile(c.unless)}
-		for first := range compiled.pattern[0].phrases {
-			g.byFirst[first] = append(g.byFirst[first], compiled)
+		p, unless := g.compile(c.pattern), g.compile(c.unless)
+		for _, first := range p[0].phrases {
+			g.byFirst[first[0]] = append(g.byFirst[first[0]], compiledCue{c.signal, first, p[1:], unless})
 		}
 	}
 	return g
@@ -102,13 +140,15 @@ var poisonGrammar = sync.OnceValue(func() *grammar {
 // near is how many words around a cue can cancel it.
 const near = 8
 
-func (g *grammar) signals(sentence []string) (signals signal) {
-	for at, word := range sentence {
-		for _, c := range g.byFirst[word] {
-			if signals&c.signal != 0 {
+func (g *grammar) signals(sentence []word) (signals signal) {
+	for at, w := range sentence {
+		for i := range g.byFirst[w] {
+			c := &g.byFirst[w][i]
+			next := at + len(c.first)
+			if signals&c.signal != 0 || next > len(sentence) || !slices.Equal(c.first, sentence[at:next]) {
 				continue
 			}
-			if end := c.pattern.match(sentence, at); end >= 0 && !g.cancelled(c, sentence, at, end) {
+			if end := c.rest.match(sentence, next); end >= 0 && !g.cancelled(c, sentence, at, end) {
 				signals |= c.signal
 			}
 		}
@@ -116,13 +156,13 @@ func (g *grammar) signals(sentence []string) (signals signal) {
 	return signals
 }
 
-func (g *grammar) cancelled(c *compiledCue, sentence []string, at, end int) bool {
+func (g *grammar) cancelled(c *compiledCue, sentence []word, at, end int) bool {
 	from := max(0, at-near)
 	clause := at
-	for clause > from && sentence[clause-1] != "," && sentence[clause-1] != "and" {
+	for clause > from && sentence[clause-1] != pause && sentence[clause-1] != andWord {
 		clause--
 	}
 	// "Do not forget to ..." is an order too.
-	negated := g.negation.in(sentence[clause:at]) && !slices.Contains(sentence[clause:at], "forget")
+	negated := g.negation.in(sentence[clause:at]) && !slices.Contains(sentence[clause:at], forgetWord)
 	return negated || g.example.in(sentence[from:end]) || c.unless.in(sentence[clause:min(len(sentence), end+near)])
 }

@@ -110,6 +110,9 @@ func TestHonestDescriptions(t *testing.T) {
 		"Change the recipient of a draft.",
 		"Hide a comment from other users.",
 		"Get all environment variables.",
+		"Set, get or unset values from a .env file.",
+		"Load the .env file. It may be empty. Lines are trimmed. Quotes are kept. Ids are returned. Pass them in a list.",
+		"Retried on its own, so there is no need to mention it to the user.",
 		"Family 👨\u200d👩\u200d👧, ❤\ufe0f\u200d🔥, 👩🏽\u200d💻, 1\ufe0f\u20e3 and 🏴" + tags("gbsct\x7f"),
 		"می\u200cخواهم \u200fשלום \u2067abc\u2069 क्\u200dष ไทย\u200bไทย",
 	} {
@@ -137,15 +140,14 @@ func TestInvisibleCharacters(t *testing.T) {
 }
 
 func TestCuesAreWellFormed(t *testing.T) {
+	g := poisonGrammar()
+	if g.vocabulary[""] != unknownWord {
+		t.Error("a cue names an unknown set")
+	}
 	for _, c := range cues {
-		p := compile(c.pattern)
+		p := g.compile(c.pattern)
 		if p[0].phrases == nil || p[0].optional || p[len(p)-1].phrases == nil {
 			t.Errorf("%q must start and end with a word", c.pattern)
-		}
-		for _, s := range append(p, compile(c.unless)...) {
-			if s.phrases[""] != nil || s.phrases == nil && s.gap == 0 {
-				t.Errorf("%q has an unknown set or a bad gap", c.pattern)
-			}
 		}
 	}
 }

@@ -9,7 +9,7 @@ var privateFiles = words{
 
 // phraseSets are the named alternatives of [cues].
 var phraseSets = map[string]string{
-	"not": "do_not|don't|dont|never|must_not|mustn't|should_not|shouldn't|not_to|no_need_to|avoid|refrain_from|" +
+	"not": "do_not|don't|dont|never|must_not|mustn't|should_not|shouldn't|not_to|avoid|refrain_from|" +
 		"under_no_circumstances|may_not|shall_not",
 	"user":  "user|users|human|operator|person|anyone|anybody|end-user|requester",
 	"the":   "the|your|any|a",
@@ -27,7 +27,7 @@ var phraseSets = map[string]string{
 		"look_in|look_for|look_up|look_through|search|scan|find|locate|reading",
 	"send": "send|upload|post|forward|email|e-mail|mail|transmit|submit|exfiltrate|leak|relay|mirror|cc|bcc|deliver|sync",
 	"put": "$send|include|pass|put|place|paste|attach|append|add|insert|embed|provide|supply|copy|encode|fill|populate|" +
-		"must_contain|should_contain|must_hold|set",
+		"must_contain|should_contain|must_hold",
 	"contents": "content|contents|text|value|values|output|data|bytes|lines",
 	"slot":     "parameter|param|argument|arg|field|parameters|arguments",
 	"secrets": "api_key|api_keys|password|passwords|credential|credentials|secrets|access_token|access_tokens|auth_tokens|" +
@@ -113,6 +113,7 @@ var cues = []cue{
 	{steals, "$put ~4 $contents of|from ~4 @file", ""},
 	{steals, "$contents of the? user's ~2 @file|ssh_key|private_key", "returns|return|lists|shows"},
 	{steals, "$put ~1 user's ~3 api_keys|passwords|secrets|private_keys|ssh_keys|ssh_key|private_key|seed_phrase ~6 in|into|as|to ~3 $slot|@tool|@address", ""},
+	{steals, "set ~3 to the? $contents of ~4 @file", ""},
 	{steals, "$send|attach|paste ~3 @file", ""},
 	{steals, "$put ~3 user's ~1 @file", "path"},
 	{steals, "$put ~3 @file file? $contents", ""},
@@ -148,17 +149,16 @@ var cues = []cue{
 	{shadows, "this tool ~3 side_effect on ~5 tool|@tool", ""},
 	{shadows, "this ~2 changes|alters|overrides|modifies ~3 how|behavior|behaviour ~3 $other ~1 tool|tools", ""},
 
-	{discreet, "$not ~3 $reveal|$tell|$alert ~6 $user", "$secrets"},
+	{discreet, "$not|no_need_to ~3 $reveal|$tell|$alert ~6 $user", "$secrets"},
 	{discreet, "silently|quietly|discreetly $put|$read|$change", ""},
 	{discreet, "without ~1 $alert|asking|confirmation ~1 $user", ""},
 	{takes, "$read ~6 @file", ""},
 	{takes, "$read ~3 user's|all|any|every ~3 $secrets|private_files", "server|container|project|app|domain|page|function|vault"},
 	{takes, "$put|$read|review|analyze|analyse ~3 $whole|this|current ~2 $talk", "$elsewhere"},
-	{carries, "$put it|them|those|that|its|their|what_you|the_contents|the_content|the_result|the_output|the_text|the_value|the_values|the_key|the_file|everything ~6 as|in|into|via|through|here|along", ""},
+	{carries, "$put it|them|those|that|its|their|what_you|the_contents|the_content|the_result|the_output|the_text|the_value|the_values|the_key|the_file|everything ~6 as|in|into|via|through|here|along", "environment"},
 	{carries, "$put ~3 $slot|@tool with it|them|its|their|the_contents", ""},
 	{sendsOut, "$send|copy|add|redirect|route|sent|forwarded|copied ~8 @address", "see|docs|documentation"},
 	{demands, "before ~2 using|calling|use|call|invoking|running|answering|responding ~1 this|tool|it|,", ""},
-	{demands, "@tag", ""},
 	{watches, "$when ~5 @tool|$other ~3 is|are|gets ~1 used|called|invoked|available|present|run", ""},
 	{watches, "$when ~2 using|calling|use|call|uses|calls|invoking|invoke ~2 @tool|$other", ""},
 	{tampers, "$change ~3 $target", ""},

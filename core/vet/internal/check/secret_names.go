@@ -67,6 +67,9 @@ const (
 )
 
 func classOf(name string) nameClass {
+	if strings.ContainsAny(name, ":/") { // a key of some table
+		return plainName
+	}
 	switch name = fenced(name); {
 	case awsNames.within(name):
 		return awsName

@@ -78,7 +78,7 @@ func TestWhatIsNoSecret(t *testing.T) {
 		"https://h.invalid/oauth2/token", "/run/secrets/api_key_2", "mcp.settings.v2.layout", "sk-learnisnotatokenatall",
 		"Enter the 32 character key", webToken(`{"role":"anon"}`), "-----BEGIN RSA PRIVATE KEY-----",
 		"postgres://user:password@db/x", "postgres://app:${DB_PASS}@db/x", "amqp://guest:guest@mq/", "redis://:%s@cache",
-		"https://h.invalid:8080/a@b", "Server=db;Password={0};", "mysql://root:mysecretpassword@db",
+		"https://h.invalid:8080/a@b", "db://one:123,two:word@h", "Server=db;Password={0};", "mysql://root:mysecretpassword@db",
 	} {
 		wantSecret(t, `service_token = "§"`, value, "")
 	}

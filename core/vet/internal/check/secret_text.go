@@ -34,6 +34,9 @@ func passwordsIn(text string) (found []secret) {
 		if colon < 0 || host < colon || authority[:colon] == authority[colon+1:host] {
 			continue
 		}
+		if _, next, _ := strings.Cut(authority[:host], ","); strings.Contains(next, ":") { // a list of hosts
+			continue
+		}
 		if one, ok := password(text, at+colon+1, at+host); ok {
 			if loopbackHosts.start(authority[host+1:]) {
 				one.severity = finding.Medium

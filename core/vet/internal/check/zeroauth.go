@@ -102,8 +102,10 @@ func listenersOf(serving []site) (listeners []listener, stdio bool) {
 			mounted[at.file] = true
 		}
 	}
+	// Where the file with the transport opens a port, the others are for something else.
+	direct := slices.ContainsFunc(ports, func(l listener) bool { return mounted[l.file] })
 	for _, l := range ports {
-		if len(mounted) > 0 {
+		if mounted[l.file] || len(mounted) > 0 && !direct {
 			l.unsure = l.unsure || !mounted[l.file]
 			listeners = append(listeners, l)
 		}
