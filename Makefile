@@ -40,7 +40,7 @@ uninstall:
 dist:
 	$(BUILDER) -o "$(DIST)" archive $(TARGETS)
 
-# Needs Go and, for the race detector, a C compiler. The second run covers the
+# Needs Go and, for the race detector and vet-ts, a C compiler. The second run covers the
 # scanner that processors without AVX2 use.
 test:
 	go test -race $(PACKAGES)
@@ -48,7 +48,7 @@ test:
 
 # Tests against outside programs, which it installs if they are missing.
 interop: $(WITNESS)
-	scripts/need git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion \
+	scripts/need cc:gcc git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion \
 		openssl ssh-agent:openssh-client
 	PATH="$(dir $(WITNESS)):$$PATH" go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
 
@@ -67,9 +67,9 @@ lint: $(LINT)
 $(LINT):
 	GOWORK=off GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-# Every module builds alone and for every system, and imports point one way.
+# Every module builds alone and, unless it uses cgo, for every system, and imports point one way.
 portable:
-	scripts/portable $(MODULES)
+	CGO_MODULES="$(CGO_PLUGINS:%=plugins/%)" scripts/portable $(MODULES)
 
 fuzz:
 	scripts/fuzz $(FUZZTIME) $(PACKAGES)

@@ -169,6 +169,11 @@ func (u user) wantWorkingCatalogue(t *testing.T) {
 	}
 	wantText(t, answers, chains[0])
 	wantText(t, u.arcaeon(t, "verify", "tools.jsonl"), `"verdict": "VERIFIED"`)
+
+	if added := u.arcaeon(t, "plugin", "add", "ts", "all"); strings.Count(added, "added ") != 3 {
+		t.Errorf("want each of three plugins once, got %s", added)
+	}
+	wantText(t, u.arcaeon(t, "version"), "extras: mcp, sign, ts;")
 }
 
 // cloneOfWorkTree commits the work tree as it stands to a new repository, and

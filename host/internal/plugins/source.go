@@ -55,6 +55,9 @@ func fromCatalogue(name string, alsoHere bool) (obtainer, error) {
 	if p := Named(catalogue, name); p != nil {
 		return func() (*Plugin, error) { return p, nil }, nil
 	}
+	if name == vetTS && !alsoHere {
+		return nil, refusef(howToBuildVetTS)
+	}
 	if alsoHere {
 		return nil, refusef("%s is not a first-party plugin; for the one in this folder, run: arcaeon plugin add ./%s", name, name)
 	}

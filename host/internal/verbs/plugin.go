@@ -22,7 +22,8 @@ var pluginVerb = verb.Verb{
 	Help: `Plugins add verbs. "add" takes a first-party NAME, which works offline; a PATH
 to Go source, a built plugin or an archive; a git URL, with #TAG if need be; or
 the https URL of an archive. Adding again upgrades. "new" writes the source of a
-working plugin.
+working plugin. The NAME "ts" means vet-ts, and "add all" adds mcp, sign and
+vet-ts.
 
 A plugin is not sandboxed: it can do all that you can. Add only what you trust.`,
 	Examples: []string{"arcaeon plugin add mcp", "arcaeon plugin new hello && arcaeon plugin add ./hello"},
@@ -40,7 +41,7 @@ func completePlugin(args []string) (words []string, files bool) {
 	case len(args) == 0:
 		return []string{"add", "list", "info", "remove", "new"}, false
 	case args[0] == "add":
-		return plugins.Names(plugins.Catalogue()), true
+		return append(plugins.Names(plugins.Catalogue()), "all"), true
 	case args[0] == "info" || args[0] == "remove":
 		installed, _ := plugins.Installed()
 		return plugins.Names(installed), false
@@ -82,7 +83,7 @@ func (c pluginCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 
 func (c pluginCommand) add(env *verb.Env, sources []string) error {
 	installer := plugins.Installer{Reserved: env.Reserved, SHA256: *c.sha256, Stderr: env.Stderr}
-	for _, source := range sources {
+	for _, source := range plugins.Expand(sources) {
 		added, replaced, err := installer.Add(source)
 		if err != nil {
 			return err
@@ -91,7 +92,11 @@ func (c pluginCommand) add(env *verb.Env, sources []string) error {
 		if replaced != nil && replaced.Err == nil {
 			fmt.Fprintf(env.Stdout, " in place of %s", replaced.Version)
 		}
-		fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(added))
+		if len(added.Verbs) == 0 && len(added.Services) > 0 {
+			fmt.Fprintf(env.Stdout, "; services: %s\n", serviceNames(added))
+		} else {
+			fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(added))
+		}
 		if len(added.Secrets) > 0 {
 			env.Notef("%s will be given %s", added.Name, strings.Join(added.Secrets, ", "))
 		}
@@ -110,6 +115,14 @@ func verbNames(p *plugins.Plugin) string {
 	var names []string
 	for _, v := range p.Verbs {
 		names = append(names, v.Name)
+	}
+	return listed(names)
+}
+
+func serviceNames(p *plugins.Plugin) string {
+	var names []string
+	for _, s := range p.Services {
+		names = append(names, s.Name)
 	}
 	return listed(names)
 }
@@ -153,7 +166,7 @@ func (c pluginCommand) list(env *verb.Env) error {
 // installedPlugin returns the plugin that the user named.
 func installedPlugin(name string) (*plugins.Plugin, error) {
 	installed, err := plugins.Installed()
-	p := plugins.Named(installed, name)
+	p := plugins.Named(installed, plugins.Meant(name, installed))
 	if err == nil && p == nil {
 		err = verb.BadInput(fmt.Errorf("no plugin %q is installed; installed: %s", name, listed(plugins.Names(installed))))
 	}
@@ -171,13 +184,9 @@ func (c pluginCommand) info(env *verb.Env, name string) error {
 	if *c.json {
 		return errors.Join(env.PrintJSON(p), p.Check())
 	}
-	var services []string
-	for _, s := range p.Services {
-		services = append(services, s.Name)
-	}
 	for _, row := range [][2]string{
 		{"name", p.Name}, {"version", p.Version}, {"summary", p.Summary}, {"protocol", fmt.Sprint(p.Protocol)},
-		{"verbs", verbNames(p)}, {"services", listed(services)}, {"secrets", listed(p.Secrets)},
+		{"verbs", verbNames(p)}, {"services", serviceNames(p)}, {"secrets", listed(p.Secrets)},
 		{"executable", terminal.Escape(p.Path())}, {"sha256", p.SHA256},
 	} {
 		if row[1] != "" {
@@ -196,7 +205,7 @@ func removePlugins(env *verb.Env, names []string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(env.Stdout, "removed %s\n", name)
+		fmt.Fprintf(env.Stdout, "removed %s\n", p.Name)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ func printVersion(env *verb.Env) {
 	fmt.Fprintf(env.Stdout, "arcaeon %s (%s %s/%s)\n", verb.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 	installed, _ := plugins.Installed() // "plugin list" reports what is wrong with them
 	installed = slices.DeleteFunc(installed, func(p *plugins.Plugin) bool { return p.Err != nil })
-	fmt.Fprintf(env.Stdout, "  extras: %s; key: %s\n", listed(plugins.Names(installed)), key)
+	fmt.Fprintf(env.Stdout, "  extras: %s; key: %s\n", listed(plugins.Extras(installed)), key)
 	fmt.Fprintf(env.Stdout, "  core %s\n  plugin protocol %d\n", verb.Version, sdk.Protocol)
 	for _, p := range installed {
 		fmt.Fprintf(env.Stdout, "  %s %s\n", p.Name, p.Version)
