@@ -34,10 +34,9 @@ func signGrade(asked badge.SignRequest, seed string) (reply badge.SignReply, err
 	if strings.TrimSpace(seed) == "" {
 		return badge.SignReply{Receipt: badge.Unsigned(badge.KeyVariable + " is not set")}, nil
 	}
-	key, bad := receipt.ParseSeed(seed)
-	if bad != nil {
-		reply.BadKey = bad.Error()
-		return reply, err
+	key, ok := receipt.ParseSeed(seed)
+	if !ok {
+		return badge.SignReply{BadKey: `it is not 32 bytes in base64 (44 characters, the last of them "=")`}, nil
 	}
 	grade, err := canon.Parse(asked.Grade)
 	if err != nil {

@@ -46,7 +46,7 @@ func TestReceiptPassesInEachForm(t *testing.T) {
 	r, report, check := signedBadge(t, ourMembers+oldGrade[1:])
 	whole := report.Markdown() + "\n\n" + compact(report) + "\n"
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(whole)
-	for _, text := range []string{whole, "\uFEFF\r\n" + strings.ReplaceAll(whole, "\n", " \r\n"), utf16, compact(report)} {
+	for _, text := range []string{whole, "\uFEFF\r\n" + strings.ReplaceAll(whole, "\n", " \r\n"), strings.ReplaceAll(whole, "\n", "\r"), utf16, compact(report)} {
 		r.write("r", text)
 		r.want(sdk.Verified, check, `"bound_to_grade": true`, "(1 high, 1 low)", `"suppressed": 3`, "1 file not fully read")
 		r.want(sdk.CouldNotLook, "sign check r", "cannot vouch for itself")
@@ -87,7 +87,9 @@ func TestEditedReportIsBroken(t *testing.T) {
 		r.want(sdk.Broken, check, c[2])
 	}
 	r.write("r", `{"reviewed":true,`+compact(report)[1:])
-	r.want(sdk.Verified, check, "\"not_covered\": [\n  \"reviewed\"")
+	r.want(sdk.Verified, check, "\"origin_note\",\n  \"reviewed\"")
+	r.write("r", strings.Replace(compact(report), "T08:00:00Z", "T09:00:00+01:00", 1))
+	r.want(sdk.Verified, check)
 	r.write("r", `{"verdict":"no findings",`+compact(report)[1:])
 	r.want(sdk.CouldNotLook, check, "unreadable")
 	r.write("r", `{"result":"no findings",`+string(report.Receipt.Envelope)[1:])

@@ -16,8 +16,11 @@ func CutCard(text []byte) (card string, report []byte) {
 	if !bytes.HasPrefix(text, []byte("![")) {
 		return "", text
 	}
-	line, rest, _ := bytes.Cut(text, []byte("\n"))
-	return string(bytes.TrimSpace(line)), rest
+	end := bytes.IndexAny(text, "\r\n")
+	if end < 0 {
+		return string(text), nil
+	}
+	return string(bytes.TrimSpace(text[:end])), text[end:]
 }
 
 // Signed is what a receipt that holds vouches for.
@@ -65,6 +68,11 @@ func Compare(card string, shown canon.Value, signed Signed) (c Comparison, err e
 	ts, _ := signed.Payload.Get("ts").Int()
 	report := New(g, time.Unix(ts, 0))
 	report.Receipt = signed.Receipt
+	drawn := report.Markdown()
+	// A tool that reads and writes JSON may spell the same moment otherwise.
+	if at, err := time.Parse(time.RFC3339, shown.Get("scanned_at").Text()); err == nil && at.Equal(time.Unix(ts, 0)) {
+		report.ScannedAt = shown.Get("scanned_at").Text()
+	}
 	want, err := canon.ValueOf(report)
 	if err != nil {
 		return c, err
@@ -81,8 +89,9 @@ func Compare(card string, shown canon.Value, signed Signed) (c Comparison, err e
 			c.NotCovered = append(c.NotCovered, key)
 		}
 	}
+	slices.Sort(c.NotCovered)
 	switch {
-	case card == "" || signed.Grade == nil || card == report.Markdown():
+	case card == "" || signed.Grade == nil || card == drawn:
 	case strings.HasPrefix(card, linePrefix) && isOurLayout(card[len(linePrefix):]):
 		c.Differ = append(c.Differ, "card")
 	default:

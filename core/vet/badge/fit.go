@@ -3,7 +3,6 @@ package badge
 import (
 	"html"
 	"strings"
-	"unicode"
 )
 
 // glyphWidth is the advance of a monospaced letter, in ems. Common fonts have
@@ -26,14 +25,21 @@ func width(text string) (n int) {
 	return n
 }
 
-// printable replaces what XML forbids, and what could hide or reorder the text
-// around it: controls, format characters and bytes that are not UTF-8.
+// unprintable is what XML forbids, and what could hide or reorder the text around
+// it. Package unicode's tables change between releases, and a card must not.
+var unprintable = [...][2]rune{
+	{0, 0x1f}, {0x7f, 0x9f}, {0xad, 0xad}, {0x61c, 0x61c}, {0x200b, 0x200f}, {0x2028, 0x202e}, {0x2060, 0x206f},
+	{0xfeff, 0xfeff}, {0xfff0, 0xffff}, {0xe0000, 0x10ffff},
+}
+
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsPrint(r) {
-			return r
+		for _, span := range unprintable {
+			if span[0] <= r && r <= span[1] {
+				return '?'
+			}
 		}
-		return '?'
+		return r
 	}, text)
 }
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/core/vet"
 	"github.com/arcaeon-go/arcaeon/core/vet/badge"
-	vetreport "github.com/arcaeon-go/arcaeon/core/vet/report"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -75,8 +75,7 @@ func (req badgeRequest) run(env *verb.Env, args []string) (outcome verb.Outcome,
 	if seal != nil {
 		report.Sealing = seal(report)
 	}
-	fmt.Fprint(env.Stdout, report.Markdown(), "\n\n")
-	if err := vetreport.JSON(env.Stdout, report); err != nil {
+	if err := printBadge(env, report); err != nil {
 		return outcome, err
 	}
 	vetNotes(env, &grade.Scope)
@@ -88,6 +87,16 @@ func (req badgeRequest) run(env *verb.Env, args []string) (outcome verb.Outcome,
 		}
 	}
 	return outcome, nil
+}
+
+// printBadge prints only ASCII, so that a shell that recodes what it redirects,
+// as Windows PowerShell does, cannot change what was signed.
+func printBadge(env *verb.Env, report *badge.Report) error {
+	text, err := canon.Form{KeepOrder: true, ASCII: true, Indent: 2}.Line(report)
+	if err == nil {
+		_, err = fmt.Fprintf(env.Stdout, "%s\n\n%s", report.Markdown(), text)
+	}
+	return err
 }
 
 // scan grades the target and sums that up, signed if it was asked for.

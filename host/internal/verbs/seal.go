@@ -21,8 +21,8 @@ and nothing of the scan. The ledger is $ARCAEON_SEALED_SCAN_LOG, or else
 sealed_scans.jsonl beside $ARCAEON_LEDGER_LOG or in this folder. One namespace
 holds one ledger.
 
-The badge is printed whether or not it was sealed. If not, the exit code is 3,
-unless there is a high finding (1).`,
+The grade is signed as by "badge --receipt". The badge is printed whether or not
+it was sealed. If not, the exit code is 3, unless there is a high finding (1).`,
 	Examples: []string{"arcaeon seal ./server", "arcaeon seal ./server --ns acme-weather"},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		req := badgeFlags(flags)

@@ -3,7 +3,6 @@ package receipt
 import (
 	"crypto/ed25519"
 	"encoding/base64"
-	"errors"
 	"math/big"
 	"slices"
 	"strings"
@@ -19,13 +18,13 @@ const (
 	bigDigits     = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUV"
 )
 
-// ParseSeed reads a private key. The error does not quote it.
-func ParseSeed(text string) (ed25519.PrivateKey, error) {
+// ParseSeed reads a private key, if text is 32 bytes in base64.
+func ParseSeed(text string) (ed25519.PrivateKey, bool) {
 	seed, ok := decode(strings.TrimSpace(text), ed25519.SeedSize)
 	if !ok {
-		return nil, errors.New(`it is not 32 bytes in base64 (44 characters, the last of them "=")`)
+		return nil, false
 	}
-	return ed25519.NewKeyFromSeed(seed), nil
+	return ed25519.NewKeyFromSeed(seed), true
 }
 
 // FormatSeed is the reverse of [ParseSeed].

@@ -28,9 +28,9 @@ func parse(t testing.TB, text string) canon.Value {
 
 func vector(t testing.TB) (ed25519.PrivateKey, string) {
 	t.Helper()
-	key, err := ParseSeed(" " + seed + "\r\n")
-	if err != nil {
-		t.Fatal(err)
+	key, ok := ParseSeed(" " + seed + "\r\n")
+	if !ok {
+		t.Fatal("the seed was refused")
 	}
 	envelope, err := Sign(key, parse(t, grade), "0", 1)
 	if err != nil || Signer(key) != signer || envelope.Signature != signature {
@@ -85,7 +85,7 @@ func TestOpenRefuses(t *testing.T) {
 
 func TestKeysHaveOneSpelling(t *testing.T) {
 	for _, bad := range []string{"", seed[:43], seed[:20] + "\n" + seed[20:], seed + seed, strings.Repeat("ab", 32)} {
-		if _, err := ParseSeed(bad); err == nil {
+		if _, ok := ParseSeed(bad); ok {
 			t.Errorf("took the seed %q", bad)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
@@ -45,18 +44,18 @@ func Binds(payload, grade canon.Value) error {
 	if err != nil {
 		return err
 	}
-	var differing []string
-	for _, name := range slices.Sorted(maps.Keys(claims)) {
+	for _, name := range slices.Concat(copied, []string{"requestHash", "responseHash"}) {
 		want, err := canonicalOf(claims[name])
 		if err != nil {
 			return err
 		}
-		if got := payload.Get(name); got.Unset() || !bytes.Equal(want, canon.Form{Compact: true}.Append(nil, got)) {
-			differing = append(differing, name)
+		if got := payload.Get(name); !got.Unset() && bytes.Equal(want, canon.Form{Compact: true}.Append(nil, got)) {
+			continue
 		}
-	}
-	if differing != nil {
-		return fmt.Errorf("it does not give the receipt's %q", differing)
+		if slices.Contains(copied, name) {
+			return fmt.Errorf("its %q differs", name)
+		}
+		return fmt.Errorf("its findings, files or notes differ, so it does not hash to the receipt's %q", name)
 	}
 	return nil
 }
