@@ -29,7 +29,7 @@ for found in $(grep -lsF "$1" /proc/[0-9]*/environ); do found=${found#/proc/}; k
 
 func startFamily(cmd *exec.Cmd) (*family, error) {
 	// The name is unique, so a family within a family keeps both marks.
-	mark := "ARCAEON_FAMILY_" + rand.Text() + "=1"
+	mark := "ARCAEON_PROXY_" + rand.Text() + "=1"
 	cmd.Env = append(cmd.Environ(), mark)
 	f := &family{watchdog: exec.Command("/bin/sh", "-c", watchdogScript, "arcaeon-watchdog", mark)}
 	f.watchdog.Env, f.watchdog.SysProcAttr = []string{"PATH=/usr/bin:/bin"}, &syscall.SysProcAttr{Setpgid: true}

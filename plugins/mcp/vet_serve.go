@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
@@ -12,18 +13,18 @@ import (
 // vetVersion is the tool_version of vet's reports.
 const vetVersion = "0.0.17"
 
-var serveVerb = sdk.Verb{
-	Name: "vet-serve", Summary: "serve vet to an agent over MCP",
-	Help: "Speaks MCP on standard input and output until the input ends. It reads only\n" +
-		"files under $MCP_VET_SCAN_ROOT, or else the working folder, and notes each scan\n" +
-		"in $MCP_VET_AUDIT_LEDGER, or else ~/.mcp_vet/audit.jsonl.",
-	Examples: []string{"claude mcp add vet -- arcaeon vet serve"},
-	Words:    []string{},
-	Run:      runServe,
-}
+const serveHelp = `Speaks MCP on standard input and output until the input ends. It reads only
+files under $MCP_VET_SCAN_ROOT, or else the working folder, and notes each scan
+in $MCP_VET_AUDIT_LEDGER, or else ~/.mcp_vet/audit.jsonl.`
+
+var serveVerb = sdk.Verb{Name: "vet-serve", Summary: "serve vet to an agent over MCP", Help: serveHelp, RawArgs: true, Run: runServe}
 
 func runServe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
-	if len(c.Args) > 0 {
+	flags := pflag.NewFlagSet("serve", pflag.ContinueOnError)
+	if helped, err := parseRaw(c, flags, "serve", serveHelp); helped || err != nil {
+		return sdk.Done, err
+	}
+	if flags.NArg() > 0 {
 		return sdk.CouldNotLook, sdk.Usagef("it takes no arguments; set MCP_VET_SCAN_ROOT to choose the folder")
 	}
 	files, err := vetPathsFromEnv()

@@ -146,6 +146,9 @@ func TestVetServe(t *testing.T) {
 		t.Errorf("got %+v, and it left %v", got, left)
 	}
 	wantUsage(t, "vet-serve", "extra")
+	if help := sdktest.Run(t, plugin, sdktest.Command{Args: []string{"vet-serve", "--help"}}); !strings.HasPrefix(help.Stdout, "usage: arcaeon vet serve\n") {
+		t.Errorf("got %+v", help)
+	}
 }
 
 func TestProbeEndings(t *testing.T) {

@@ -70,6 +70,8 @@ func (p *prober) probeAll(ctx context.Context) {
 	if err != nil {
 		p.report.cutShort = true
 		p.skip("", "the list of tools is incomplete: %s", p.quote(err.Error()))
+	} else if len(tools) == 0 {
+		p.skip("", "the server offers no tools")
 	}
 	// A call names only the tool, so every entry of that name must be read-only.
 	writes := map[string]bool{}
@@ -100,10 +102,6 @@ const maxTools = 10_000
 
 // listTools returns what it got before any error.
 func (p *prober) listTools(ctx context.Context) (tools []*mcp.Tool, err error) {
-	if offered := p.session.InitializeResult().Capabilities; offered != nil && offered.Tools == nil {
-		p.skip("", "the server offers no tools")
-		return nil, nil
-	}
 	err = p.inTime(ctx, func(ctx context.Context) error {
 		seen := map[string]bool{}
 		for cursor := ""; !seen[cursor]; {
