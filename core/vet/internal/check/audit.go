@@ -90,7 +90,7 @@ func (a *auditor) signs(root *tree.Node) (signs sign) {
 			signs |= a.ofName(name) &^ (verifierSign | sealedSign)
 		case n.Is(tree.String) && (strings.Contains(n.Text, "=") || isInsert(n.Text)):
 			// Fields of a format such as "tool=%s args=%s", or a statement's columns.
-			for _, word := range nameRun().FindAllString(n.Text[:min(len(n.Text), 4*maxName)], -1) {
+			for word := range namesIn(n.Text[:min(len(n.Text), 4*maxName)]) {
 				signs |= a.ofName(word) & completeSigns
 			}
 		}

@@ -57,7 +57,7 @@ func (a *auditor) namesTool(call *tree.Node) bool {
 			if !n.Is(tree.String) {
 				return a.ofName(nameOf(n))&toolSign != 0
 			}
-			for word := range strings.FieldsFuncSeq(n.Text, func(r rune) bool { return r < 0x80 && !isAlnum(byte(r)) && r != '_' && r != '-' }) {
+			for word := range namesIn(n.Text) {
 				if a.tools[word] || toolFields.has(strings.ToLower(word)) {
 					return true
 				}
@@ -87,20 +87,25 @@ func middlewareCalls(s *survey) (calls []site) {
 	}
 	seen := map[*tree.Node]bool{}
 	queue := slices.Clone(s.middleware)
+	visit := func(at site) {
+		if !seen[at.node] {
+			seen[at.node] = true
+			queue = append(queue, at)
+		}
+	}
 	for i := 0; i < len(queue); i++ {
 		from := queue[i]
 		from.node.Walk(func(n *tree.Node) bool {
 			switch {
 			case n.Is(tree.Func) && n != from.node:
-				queue = append(queue, site{file: from.file, node: n})
+				visit(site{file: from.file, node: n})
 				return false
 			case n.Is(tree.Call) && from.node.Is(tree.Func):
 				calls = append(calls, site{file: from.file, node: n, fn: from.node})
 			case n.Is(tree.Name):
 				for _, at := range defined[n.Text] {
-					if !seen[at.node] && (at.file == from.file || i < len(s.middleware)) {
-						seen[at.node] = true
-						queue = append(queue, at)
+					if at.file == from.file || i < len(s.middleware) {
+						visit(at)
 					}
 				}
 			}

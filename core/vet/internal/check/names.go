@@ -1,6 +1,7 @@
 package check
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -66,6 +67,11 @@ func snake(name string) string {
 		return name
 	}
 	return string(out)
+}
+
+// namesIn yields the runs of a text that could be names.
+func namesIn(text string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r > 'z' || !isAlnum(byte(r)) && r != '_' && r != '-' })
 }
 
 // fenced is [snake] with "_" at both ends too, so that "_auth_" finds a whole word.

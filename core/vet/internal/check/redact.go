@@ -7,7 +7,6 @@ const hidden = "[hidden]"
 
 var (
 	quoted  = lazyPattern("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	nameRun = lazyPattern(`[A-Za-z_][\w-]*`)
 	keyLine = lazyPattern(`^[\s"'+]*([A-Za-z0-9+/]{60,}=*)(?:\\n|[\s"'+,])*$`)
 )
 
@@ -19,9 +18,11 @@ func Redact(line string) string {
 	if m := keyLine().FindStringSubmatchIndex(line); m != nil {
 		found = append(found, secret{start: m[2], end: m[3]})
 	}
-	name := ""
-	for _, word := range nameRun().FindAllString(plain, -1) {
-		name = moreSecret(word, name)
+	name, class := "", remember(classOf)
+	for word := range namesIn(plain) {
+		if class(word) > class(name) {
+			name = word
+		}
 	}
 	if name != "" {
 		for _, m := range quoted().FindAllStringIndex(line, -1) {

@@ -70,7 +70,7 @@ func classOf(name string) nameClass {
 	if strings.ContainsAny(name, ":/") { // a key of some table
 		return plainName
 	}
-	switch name = fenced(name); {
+	switch name = fenced(name[max(0, len(name)-maxName):]); {
 	case awsNames.within(name):
 		return awsName
 	case passwordNames.end(name) && !publicNames.within(name):

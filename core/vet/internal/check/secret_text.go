@@ -91,6 +91,9 @@ func settings(text string, separator byte) iter.Seq[setting] {
 			if from < len(before) && end-start >= 6 && !yield(setting{before[from:], start, end}) {
 				return
 			}
+			if end-start > maxName {
+				at = end // or "a=a=a=" would be read over and over
+			}
 		}
 	}
 }

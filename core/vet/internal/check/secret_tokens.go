@@ -102,11 +102,11 @@ func tokensIn(text string) (found []secret) {
 			start = at + 1
 			continue
 		}
-		for ; start < len(text) && t.inToken[text[start]]; start++ {
-			if start > 0 && isAlnum(text[start-1]) {
+		for misses := 0; start < len(text) && t.inToken[text[start]]; start++ {
+			if start > 0 && isAlnum(text[start-1]) || misses > maxMisses {
 				continue
 			}
-			if one, live := t.tokenAt(text, start); one.end > 0 {
+			if one, live := t.tokenAt(text, start, &misses); one.end > 0 {
 				start = one.end - 1
 				if live {
 					found = append(found, one)
@@ -117,11 +117,14 @@ func tokensIn(text string) (found []secret) {
 	return found
 }
 
-// longestToken bounds one match, which keeps a scan linear.
-const longestToken = 4096
+// These keep a scan linear.
+const (
+	longestToken = 4096
+	maxMisses    = 8 // prefixes without a body, in one unbroken run
+)
 
 // tokenAt returns the token at an offset, if any, and whether it may be a live one.
-func (t *tokenTable) tokenAt(text string, start int) (one secret, live bool) {
+func (t *tokenTable) tokenAt(text string, start int, misses *int) (one secret, live bool) {
 	for _, prefix := range t.byFirst[text[start]] {
 		rest, ok := strings.CutPrefix(text[start:], prefix.text)
 		if !ok {
@@ -129,6 +132,7 @@ func (t *tokenTable) tokenAt(text string, start int) (one secret, live bool) {
 		}
 		body := prefix.body().FindString(rest[:min(len(rest), longestToken)])
 		if body == "" {
+			*misses++
 			continue
 		}
 		one = secret{start, start + len(prefix.text) + len(body), prefix.kind, finding.High}
@@ -155,7 +159,7 @@ func isPublicJWT(token string) bool {
 	return err == nil && publicClaims.within(string(claims))
 }
 
-var privateKey = lazyPattern(`^(?: BLOCK)?-----(?:\s|\\[nr])*(?:[\w-]+: .*\s+)*([A-Za-z0-9+/]{32}(?:[A-Za-z0-9+/=\s]|\\[nr])*)`)
+var privateKey = lazyPattern(`^(?: BLOCK)?-----(?:\s|\\[nr])*(?:(?:Proc-Type: 4,ENCRYPTED|DEK-Info: [\w,-]+|(?:Version|Comment): [^:\n]*)\s+)*([A-Za-z0-9+/]{32}(?:[A-Za-z0-9+/=\s]|\\[nr])*)`)
 
 // privateKeysIn finds PEM and PGP blocks. A header without a key is no secret.
 func privateKeysIn(text string) (found []secret) {
