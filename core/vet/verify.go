@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -63,7 +62,11 @@ func Verify(grade []byte, path string, opts Options) (*Reproduction, error) {
 		return nil, err
 	}
 	defer t.close()
-	if r := t.compareHash(strings.ToLower(head.Hash), claimed.FilesScanned); r != nil {
+	listed := slices.Sorted(slices.Values(claimed.FilesScanned))
+	if head.Battery == "" && t.root != nil {
+		t.selectAsPython(listed)
+	}
+	if r := t.compareHash(strings.ToLower(head.Hash), listed); r != nil {
 		return r, nil
 	}
 	if !ours {
@@ -72,49 +75,6 @@ func Verify(grade []byte, path string, opts Options) (*Reproduction, error) {
 	}
 	opts.NoSuppress = claimed.NoSuppress
 	return t.compareGrade(&claimed, opts)
-}
-
-// compareHash returns nil if the target has the hash. It keeps what it read, so
-// that these same bytes are graded.
-func (t *target) compareHash(want string, files []string) *Reproduction {
-	var mu sync.Mutex
-	resaved := map[*source][]string{}
-	onAllCores(t.sources, func(s *source) { t.load(s) })
-	got := t.digest(func(s *source) string { return s.hash })
-	if got == want {
-		return nil
-	}
-	files = slices.Sorted(slices.Values(files))
-	for _, s := range t.sources {
-		if _, listed := slices.BinarySearch(files, s.path); s.hash == "" && (listed || t.root == nil) {
-			return untold(fmt.Sprintf("%s is unread, so the hash cannot be compared: %s", s.path, s.unread[0].Reason))
-		}
-	}
-	reasons := []string{fmt.Sprintf("the source differs: its source_sha256 is %s, and the grade states %.64s", got, want)}
-	onAllCores(t.sources, func(s *source) {
-		hashes := resavedHashes(s.text)
-		mu.Lock()
-		defer mu.Unlock()
-		resaved[s] = hashes
-	})
-	for way := range resavedHashes(nil) {
-		if t.digest(func(s *source) string { return resaved[s][way] }) == want {
-			reasons = append(reasons, "it differs only in line endings or encoding, as after a trip through Windows; "+
-				"get the files byte for byte (git: core.autocrlf=false), or grade them again")
-			break
-		}
-	}
-	return refuted(reasons...)
-}
-
-// resavedHashes returns the hashes of text with each line ending, with and
-// without a byte-order mark.
-func resavedHashes(text []byte) (hashes []string) {
-	unix := toLF(text)
-	for _, form := range [][]byte{unix, bytes.ReplaceAll(unix, []byte("\n"), []byte("\r\n"))} {
-		hashes = append(hashes, sum(form), sum(append([]byte("\uFEFF"), form...)))
-	}
-	return hashes
 }
 
 func (t *target) compareGrade(claimed *TargetGrade, opts Options) (*Reproduction, error) {

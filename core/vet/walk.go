@@ -61,7 +61,7 @@ func openTarget(name string) (*target, error) {
 
 func (t *target) close() {
 	if t.root != nil {
-		t.root.Close()
+		_ = t.root.Close() // it was only read
 	}
 }
 
