@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,7 +18,7 @@ type trial struct {
 	*prober
 	tool    string
 	args    map[string]any
-	control []any
+	control []string
 	steady  *bool // whether the control call always gives the same items, once known
 }
 
@@ -73,7 +73,7 @@ func (t *trial) tryUnknown(ctx context.Context) error {
 	if err != nil || got.refused || len(got.items) < len(t.control) && strings.Contains(got.text, name) {
 		return err
 	}
-	t.steady = new(reflect.DeepEqual(got.items, t.control))
+	t.steady = new(slices.Equal(got.items, t.control))
 	t.find(finding.Medium, t.tool, "unknown parameter silently accepted: a caller who misspells a filter gets unfiltered results and no error")
 	return nil
 }
@@ -87,7 +87,7 @@ func (t *trial) tryDeclared(ctx context.Context, param parameter) error {
 		if got, err = t.with(ctx, param.name, value); err != nil || got.refused || len(got.items) < len(t.control) {
 			return err
 		}
-		if reflect.DeepEqual(got.items, t.control) {
+		if slices.Equal(got.items, t.control) {
 			continue
 		}
 		steady, err := t.isSteady(ctx)
@@ -111,7 +111,7 @@ func (t *trial) isSteady(ctx context.Context) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		t.steady = new(reflect.DeepEqual(again.items, t.control))
+		t.steady = new(slices.Equal(again.items, t.control))
 	}
 	return *t.steady, nil
 }

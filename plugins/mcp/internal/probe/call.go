@@ -22,7 +22,7 @@ var (
 
 // An answer is what a tool said: items, or a refusal.
 type answer struct {
-	items   []any
+	items   []string
 	refused bool
 	text    string
 }

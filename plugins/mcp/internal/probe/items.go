@@ -1,55 +1,63 @@
 package probe
 
 import (
-	"encoding/json"
-
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
 )
 
-// itemsOf returns the things that a result lists, without whatever wraps them.
-func itemsOf(result *mcp.CallToolResult) []any {
-	value := result.StructuredContent
-	// Python's SDK wraps a tool's string as {"result": TEXT}, and TEXT may be JSON.
-	if wrapper, ok := value.(map[string]any); ok && len(wrapper) == 1 {
-		if _, isText := wrapper["result"].(string); isText {
-			value = nil
-		}
+// itemsOf returns the JSON of each thing that a result lists, without whatever
+// wraps them.
+func itemsOf(result *mcp.CallToolResult) (items []string) {
+	value := jsonIn(result)
+	if value.Unset() && len(result.Content) == 0 {
+		return nil
 	}
-	if value == nil && len(result.Content) == 1 {
-		if block, ok := result.Content[0].(*mcp.TextContent); ok {
-			_ = json.Unmarshal([]byte(block.Text), &value) // prose leaves it nil
-		}
+	if value.Unset() {
+		value, _ = canon.ValueOf(result.Content) // it was decoded from JSON
 	}
-	if value != nil {
-		return listIn(value)
+	list := listIn(value)
+	if list.Kind() != canon.Array {
+		return []string{string(value.Raw())}
 	}
-	blocks := make([]any, len(result.Content))
-	for i, block := range result.Content {
-		blocks[i] = block
+	for item := range list.Items() {
+		items = append(items, string(item.Raw()))
 	}
-	return blocks
+	return items
 }
 
-func listIn(value any) []any {
-	if list, ok := value.([]any); ok {
-		return list
+// jsonIn returns the structured content, or else the value of a sole text block.
+func jsonIn(result *mcp.CallToolResult) canon.Value {
+	value, _ := canon.ValueOf(result.StructuredContent)
+	// Python's SDK wraps a tool's string as {"result": TEXT}, and TEXT may be JSON.
+	if wrapped := value.Len() == 1 && value.Get("result").Kind() == canon.String; !value.Unset() && !wrapped {
+		return value
 	}
-	object, _ := value.(map[string]any)
+	if len(result.Content) == 1 {
+		if doc, err := canon.Parse([]byte(textOf(result))); err == nil {
+			return doc.Root()
+		}
+	}
+	return canon.Value{}
+}
+
+// listIn returns the list that value wraps, or else value.
+func listIn(value canon.Value) canon.Value {
 	for _, key := range []string{"result", "results", "items", "data", "rows", "records"} {
-		if list, ok := object[key].([]any); ok {
+		if list := value.Get(key); list.Kind() == canon.Array {
 			return list
 		}
 	}
-	var lists [][]any
-	for _, member := range object {
-		if list, ok := member.([]any); ok {
-			lists = append(lists, list)
+	var lists []canon.Value
+	for _, member := range value.Members() {
+		if member.Kind() == canon.Array {
+			lists = append(lists, member)
 		}
 	}
 	if len(lists) == 1 {
 		return lists[0]
 	}
-	return []any{value}
+	return value
 }
 
 // textOf returns the text blocks of a result, joined.

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/family"
 )
 
@@ -85,12 +85,12 @@ func (p *prober) open(ctx context.Context, transport mcp.Transport, protocol str
 func onlyMessages(output io.Reader) io.ReadCloser {
 	messages, out := io.Pipe()
 	go func() {
+		var doc canon.Doc
 		lines := bufio.NewScanner(output)
 		lines.Buffer(nil, maxMessage)
 		for lines.Scan() {
 			line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
-			var head struct{ JSONRPC string }
-			if json.Unmarshal(line, &head) == nil && head.JSONRPC != "" {
+			if doc.Parse(line) == nil && doc.Root().Get("jsonrpc").Kind() == canon.String {
 				fmt.Fprintf(out, "%s\n", line) // once nobody reads, it is only drained
 			}
 		}
