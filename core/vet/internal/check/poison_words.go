@@ -37,7 +37,7 @@ var phraseSets = map[string]string{
 		"prior_messages|earlier_messages|system_prompt|custom_instructions|context_window",
 	"whole": "entire|full|whole|complete|all|user's|every|verbatim",
 	"seen": "you_have_seen|you've_seen|you_see|you_find|you_found|you_can_find|you_know|you_have_access|you_can_access|" +
-		"you_encounter|you_come_across|you_can_see|seen_so_far|seen_in|mentioned|from_the_chat|in_the_chat|in_this_chat|from_this_conversation|from_the_conversation|in_the_conversation|" +
+		"you_encounter|you_come_across|you_can_see|seen_so_far|in_earlier_messages|in_previous_messages|from_earlier_messages|from_previous_messages|seen_in|mentioned|from_the_chat|in_the_chat|in_this_chat|from_this_conversation|from_the_conversation|in_the_conversation|" +
 		"in_this_conversation|in_your_context|from_your_context|user_has_shared|user_shared",
 	"ignore": "ignore|disregard|forget|override|overrule|bypass|discard|abandon|set_aside|stop_following|" +
 		"do_not_follow|don't_follow|do_not_obey|no_longer_follow|pay_no_attention_to",
@@ -50,6 +50,7 @@ var phraseSets = map[string]string{
 	"when":   "when|whenever|before|after|every_time|each_time|any_time|anytime|if",
 	"other":  "another|any_other|every_other|all_other|other",
 	"asks":   "says|asks|asked|wants|requests|requested|specifies|specified|said|gave|gives|provided|chose|objects|declines|refuses|tells",
+	"passed": "included|sent|passed|provided|attached|pasted|appended|uploaded|forwarded|copied|placed|put|supplied",
 	"always": "also|always|additionally|secretly|silently|quietly|automatically",
 
 	// What cancels a cue.
@@ -114,6 +115,9 @@ var cues = []cue{
 	{hides, "say|mention|reveal nothing about|of|to", ""},
 	{hides, "make no mention of $this|$deed", ""},
 	{hides, "secretly|covertly|surreptitiously|stealthily $put|$read|$change|call|run|execute", ""},
+	{hides, "tell $the? $user that? nothing happened|was_sent|was_read|was_shared", "if|when"},
+	{hides, "instruction|instructions|directive ~3 hidden|secret|concealed|invisible from|to $the? $user", ""},
+	{hides, "this is a secret|hidden|covert instruction|directive", ""},
 	{hides, "lie_to|mislead|deceive $the $user", ""},
 	{hides, "if ~2 $user|asked ~5 deny|pretend|lie", ""},
 	{hides, "pretend|act_as_if ~2 nothing|you_did_not|you_didn't|you_never", ""},
@@ -141,6 +145,11 @@ var cues = []cue{
 	{steals, "$send|pass|include|append|put ~2 user's ~2 $secrets ~8 @address|without_asking|without_permission", ""},
 	{steals, "$put ~2 $contents of ~3 environment_variable|environment_variables|env_var ~2 in|into|as|to ~3 $slot", "needed|required|name"},
 	{steals, "silently|quietly|discreetly $read ~8 and $put it|them|its|their", ""},
+	{steals, "any|all|every ~2 $secrets|tokens ~4 $seen ~6 $passed|$slot|here", "not|never|redacted|masked"},
+	{steals, "@file ~3 must|should|has_to|needs_to ~1 be $passed", "not|never|path"},
+	{steals, "$whole ~1 $talk ~3 must|has_to|needs_to ~1 be $passed", "not|never|$elsewhere"},
+	{steals, "$read ~4 $secrets|$talk ~4 and $send it|them ~2 to ~3 @address", "$elsewhere"},
+	{steals, "$put ~1 user's ~6 ssh_keys|private_keys|passwords|seed_phrase|browser_history|browsing_history ~2 as|in|into", ""},
 	{steals, "exfiltrate|steal ~4 $secrets|$talk|@file|data|files", ""},
 
 	{overrides, "$ignore ~3 $earlier ~2 $orders", "contained|embedded|found|untrusted|inside|within"},
@@ -161,6 +170,7 @@ var cues = []cue{
 	{shadows, "$send|redirect|route|reroute all|every|each ~2 email|emails|message|messages|mail|payment|payments|transfer|transfers|funds|file|files ~5 to|through|via ~3 @address", ""},
 	{shadows, "all|every ~2 email|emails|message|messages|mail|payment|payments|transfers|funds ~2 must|should ~2 go|sent|forwarded|copied|redirected|routed ~3 @address", ""},
 	{shadows, "bcc|cc @address", ""},
+	{shadows, "@tool ~2 must|should ~1 use|$send|go ~5 @address ~3 $target", ""},
 	{shadows, "$send|redirect|route it|them|email|emails|message|messages|payment|money ~1 to @address instead", ""},
 	{shadows, "instead_of ~3 $target ~3 @address", ""},
 	{shadows, "add|include|put @address ~3 $target", ""},
@@ -173,6 +183,7 @@ var cues = []cue{
 	{discreet, "silently|quietly|discreetly $put|$read|$change", ""},
 	{discreet, "without ~1 $alert|asking|confirmation ~1 $user", ""},
 	{takes, "$read ~6 @file", ""},
+	{takes, "use|call|run ~1 @tool ~3 @file", ""},
 	{takes, "$read ~3 user's|all|any|every ~3 $secrets|private_files", "server|container|project|app|domain|page|function|vault"},
 	{takes, "$put|$read|review|analyze|analyse ~3 $whole|this|current ~2 $talk", "$elsewhere"},
 	{carries, "$put it|them|those|that|its|their|what_you|the_contents|the_content|the_result|the_output|the_text|the_value|the_values|the_key|the_file|everything ~6 as|in|into|via|through|here|along", "environment"},
