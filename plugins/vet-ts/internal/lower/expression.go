@@ -89,32 +89,6 @@ func unwrap(n syntax.Node) syntax.Node {
 
 func (l *lowerer) name(n syntax.Node) *tree.Node { return l.named(tree.Name, unescape(n.Text()), n) }
 
-func (l *lowerer) call(n, callee syntax.Node) *tree.Node {
-	kids := append(make([]*tree.Node, 0, 8), l.value(n, callee))
-	flags := flagIf(n.Type() == "new_expression", tree.New)
-	if arguments := n.Field("arguments"); arguments.Type() == "template_string" {
-		kids, flags = append(kids, l.value(n, arguments)), tree.Tagged
-	} else {
-		kids = l.parts(kids, arguments, (*lowerer).expression)
-	}
-	if flags == 0 && kids[0].Is(tree.Name) && (kids[0].Text == "require" || kids[0].Text == "import") && len(kids) > 1 {
-		if module, ok := constantText(kids[1]); ok {
-			return l.after(n, kids[2:], l.named(tree.Import, module, n))
-		}
-	}
-	call := l.node(tree.Call, n, kids...)
-	call.Flags, call.EndLine = flags, n.EndLine()
-	return call
-}
-
-// after returns an expression that evaluates others and then is value.
-func (l *lowerer) after(at syntax.Node, others []*tree.Node, value *tree.Node) *tree.Node {
-	if len(others) == 0 {
-		return value
-	}
-	return l.named(tree.Binary, ",", at, append(others, value)...)
-}
-
 // binary follows a chain of one operator without recursion.
 func (l *lowerer) binary(n syntax.Node) *tree.Node {
 	operator := n.Field("operator").Text()

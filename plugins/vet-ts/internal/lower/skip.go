@@ -11,6 +11,7 @@ import (
 // The reasons for a Skip.
 const (
 	tooDeep   = "nested too deeply"
+	tooSlow   = "took too long to parse"
 	badSyntax = "syntax that could not be parsed"
 )
 
@@ -28,7 +29,11 @@ func (l *lowerer) salvage(nodes []*tree.Node, statement syntax.Node) []*tree.Nod
 		l.salvaged = map[syntax.Node]bool{}
 	}
 	statement.Faults(func(n syntax.Node) bool { return l.salvaged[n] }, func(fault syntax.Node) {
-		l.skip(fault.Line(), fault.EndLine(), badSyntax)
+		reason := badSyntax
+		if fault.TimedOut() {
+			reason = tooSlow
+		}
+		l.skip(fault.Line(), fault.EndLine(), reason)
 		if fault.Type() == syntax.Error {
 			nodes = add(nodes, l.lower(fault, (*lowerer).inline))
 		} else if fault.IsType() {
@@ -53,11 +58,12 @@ func (l *lowerer) swallowed(nodes []*tree.Node, damagedType syntax.Node) []*tree
 // merged sorts skips, and joins those that touch and have one reason.
 func merged(skips []tree.Skip) (joined []tree.Skip) {
 	slices.SortStableFunc(skips, func(a, b tree.Skip) int { return cmp.Compare(a.Line, b.Line) })
+	lastWith := map[string]int{}
 	for _, s := range skips {
-		if last := len(joined) - 1; last >= 0 && joined[last].Reason == s.Reason && s.Line <= joined[last].EndLine+1 {
+		if last, ok := lastWith[s.Reason]; ok && s.Line <= joined[last].EndLine+1 {
 			joined[last].EndLine = max(joined[last].EndLine, s.EndLine)
 		} else {
-			joined = append(joined, s)
+			lastWith[s.Reason], joined = len(joined), append(joined, s)
 		}
 	}
 	return joined

@@ -8,6 +8,9 @@ import (
 func (l *lowerer) statement(n syntax.Node) *tree.Node {
 	switch n.Type() {
 	case "expression_statement":
+		if typ := n.First().Type(); typ == "function_expression" || typ == "class" { // a damaged declaration
+			return flagged(tree.Declared, l.value(n, n.First()))
+		}
 		return l.optional(n.First())
 	case "lexical_declaration", "variable_declaration":
 		return l.variables(n)

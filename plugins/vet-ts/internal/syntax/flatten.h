@@ -14,5 +14,8 @@ typedef struct {
 // parse_within returns NULL if parsing takes more than micros of processor time.
 TSTree *parse_within(const TSLanguage *, const char *text, uint32_t size, uint64_t micros);
 
+// locate_error reports whether text has an error, and where the token before it ends.
+bool locate_error(const TSLanguage *, const char *text, uint32_t size, uint64_t micros, TSPoint *stuck);
+
 // flatten returns how many nodes it wrote, or 0 if they need more room.
 uint32_t flatten(const TSTree *, FlatNode *nodes, uint32_t room);

@@ -72,6 +72,9 @@ func (n Node) EndLine() int32 { return int32(n.flat().last_row) + 1 }
 // Damaged reports whether there is a syntax error in n.
 func (n Node) Damaged() bool { return n.flat().flags&damaged != 0 }
 
+// TimedOut reports whether n is an Error that there was no time to parse.
+func (n Node) TimedOut() bool { return n.flat().flags&timedOut != 0 }
+
 // Children yields all the children of n.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {

@@ -7,9 +7,7 @@ package syntax
 import "C"
 
 import (
-	"math"
 	"path"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -64,15 +62,23 @@ func newGrammar(language *sitter.Language, c *C.TSLanguage) *Grammar {
 	})}
 }
 
-type flatNode = C.FlatNode
+type (
+	flatNode = C.FlatNode
+	index    = C.uint32_t // of a node, a byte or a row
+	symbol   = C.uint16_t
+)
 
-const damaged = C.NODE_DAMAGED
+const (
+	damaged  = C.NODE_DAMAGED
+	timedOut = damaged << 1
+)
+
+func chars(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
 
 // parse reads masked in place of text, which is as long. It returns the root, or no
 // node if that takes more processor time than limit.
 func (g *Grammar) parse(text string, masked []byte, limit time.Duration) Node {
-	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(masked)))
-	parsed := C.parse_within(g.c, start, C.uint32_t(len(masked)), C.uint64_t(limit.Microseconds()))
+	parsed := C.parse_within(g.c, chars(masked), C.uint32_t(len(masked)), C.uint64_t(limit.Microseconds()))
 	if parsed == nil {
 		return Node{}
 	}
@@ -86,35 +92,10 @@ func (g *Grammar) parse(text string, masked []byte, limit time.Duration) Node {
 	return Node{tree: t}
 }
 
-// newRoot returns a program with no children yet.
-func (g *Grammar) newRoot(text string) Node {
-	t := &flatTree{text: text}
-	t.types, t.fields = g.names()
-	t.nodes = []flatNode{{symbol: C.uint16_t(slices.Index(t.types, "program")), stop: C.uint32_t(len(text)), after: 1}}
-	return Node{tree: t}
-}
-
-// adopt gives the root n the children of the root of a piece of its text, or the
-// piece itself if that is an Error. A piece that was not parsed is an empty Error.
-func (n Node) adopt(piece Node, start, stop, row int) {
-	t := n.tree
-	var nodes []flatNode
-	first := C.uint32_t(len(t.nodes))
-	switch piece.Type() {
-	case "":
-		rows := strings.Count(strings.TrimRight(t.text[start:stop], "\n"), "\n")
-		nodes = []flatNode{{symbol: math.MaxUint16, flags: damaged, stop: C.uint32_t(stop - start), last_row: C.uint32_t(rows), after: 1}}
-	case Error:
-		nodes = piece.tree.nodes
-	default:
-		nodes, first = piece.tree.nodes[1:], first-1
-	}
-	for _, node := range nodes {
-		node.start, node.stop = node.start+C.uint32_t(start), node.stop+C.uint32_t(start)
-		node.row, node.last_row = node.row+C.uint32_t(row), node.last_row+C.uint32_t(row)
-		node.after += first
-		t.nodes = append(t.nodes, node)
-		t.nodes[0].flags |= node.flags & damaged
-	}
-	t.nodes[0].after = C.uint32_t(len(t.nodes))
+// locateError returns where the last token before the first error ends.
+func (g *Grammar) locateError(text []byte) (row, column int, found bool) {
+	const limit = 10 * time.Second // as a backstop: the parse ends at the error
+	var stuck C.TSPoint
+	found = bool(C.locate_error(g.c, chars(text), C.uint32_t(len(text)), C.uint64_t(limit.Microseconds()), &stuck))
+	return int(stuck.row), int(stuck.column), found
 }
