@@ -58,7 +58,7 @@ func (m *mask) apply(rules []rule) {
 	const reach = 300
 	for _, r := range rules {
 		m.each(r.needle, func(at int) {
-			if at > 0 && (isWord(m.source[at-1]) || m.source[at-1] == '.') {
+			if m.bytes[at] != m.source[at] || at > 0 && (isWord(m.source[at-1]) || m.source[at-1] == '.') {
 				return
 			}
 			if found := r.pattern.FindStringSubmatchIndex(m.source[at:min(at+reach, len(m.source))]); found != nil {
