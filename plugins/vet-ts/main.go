@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -21,7 +22,11 @@ var plugin = sdk.Plugin{
 	Services: []sdk.Service{{Name: "lower-js", Serve: lowerBatch}},
 }
 
-func main() { sdk.Serve(plugin) }
+func main() {
+	// Nearly all that a batch allocates lives until its reply.
+	debug.SetGCPercent(300)
+	sdk.Serve(plugin)
+}
 
 // lowerBatch answers encoded sources with their encoded files, in the same order.
 func lowerBatch(ctx context.Context, _ sdk.Host, request []byte) ([]byte, error) {
