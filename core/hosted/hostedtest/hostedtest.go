@@ -53,8 +53,9 @@ func Start() *Witness {
 		settings: Settings{Cap: 100, FreeStamps: 3},
 		pins:     map[string][]object{}, stamps: map[string]object{}, faults: map[string][]Fault{},
 	}
-	w.server = httptest.NewServer(http.HandlerFunc(w.receive))
-	w.URL = w.server.URL
+	w.server = httptest.NewUnstartedServer(http.HandlerFunc(w.receive))
+	w.URL = "http://" + w.server.Listener.Addr().String()
+	w.server.Start()
 	return w
 }
 
