@@ -1,0 +1,362 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
+
+// A call is a callee's arguments.
+type call struct {
+	node     *tree.Node
+	name     string // the callee's last name, as it is written
+	args     []value
+	keywords []keyword
+	// If spreads is true, rest may be any further argument, and the members of more
+	// any further keyword.
+	spreads    bool
+	rest, more value
+
+	self      value
+	bound     bool // self is set
+	decorates bool
+	awaits    bool
+}
+
+type keyword struct {
+	name  string
+	value value
+}
+
+// with returns a call from the same place with other arguments.
+func (c *call) with(args ...value) *call { return &call{node: c.node, name: c.name, args: args} }
+
+// arg returns the argument at a position or under one of names, or nothing.
+func (c *call) arg(at int, names string) value {
+	if at >= 0 && at < len(c.args) {
+		return c.args[at]
+	}
+	for _, k := range c.keywords {
+		if among(k.name, names) {
+			return k.value
+		}
+	}
+	if at >= 0 && len(c.rest.atoms) > 0 {
+		return c.rest
+	}
+	if first, _, _ := strings.Cut(names, " "); at >= 0 && len(c.more.atoms) > 0 && first != "" {
+		return c.more.part(first)
+	}
+	return nothing
+}
+
+func (c *call) withRest(args []value) []value {
+	if args = slices.Clone(args); c.spreads {
+		args = append(args, c.rest)
+	}
+	return args
+}
+
+// values returns every argument.
+func (c *call) values() []value {
+	all := slices.Clone(c.args)
+	for _, k := range c.keywords {
+		all = append(all, k.value)
+	}
+	if c.spreads {
+		all = append(all, c.rest, c.more)
+	}
+	return all
+}
+
+// receiverName returns the last name of what a method is called on.
+func (c *call) receiverName() string {
+	receiver := c.node.Kid(0).Kid(0)
+	if receiver.Is(tree.Call) {
+		receiver = receiver.Kid(0)
+	}
+	return receiver.LastName()
+}
+
+// share returns the client's share in all of c's arguments.
+func (a *analysis) share(c *call) (v value) {
+	if a.run != nil {
+		for _, arg := range c.values() {
+			v.atoms = joinAtoms(v.atoms, a.contents(arg).atoms)
+		}
+	}
+	return v
+}
+
+func (a *analysis) evalCall(n *tree.Node) value {
+	callee := n.Kid(0)
+	if callee.Is(tree.Binary) && callee.Text == "," { // (0, module.f)(), in compiled code
+		callee = callee.Kid(len(callee.Kids) - 1)
+	}
+	c := &call{node: n, name: callee.LastName()}
+	if !callee.Is(tree.Member) {
+		f := a.eval(callee)
+		a.evalArguments(c)
+		if v, ok := a.compilerHelper(c); ok {
+			return v
+		}
+		return a.apply(f, c)
+	}
+	receiver := a.eval(callee.Kid(0))
+	a.evalArguments(c)
+	if v, ok := a.compilerHelper(c); ok {
+		return v
+	}
+	return a.callMethod(receiver.given(a.facts), c)
+}
+
+func (a *analysis) evalArguments(c *call) {
+	c.args = make([]value, 0, len(c.node.Kids)-1)
+	for _, n := range c.node.From(1) {
+		if c.node.Has(tree.Tagged) && n.Is(tree.Template) { // the tag gets the pieces apart
+			c.args = append(append(c.args, value{}), a.evalItems(slices.DeleteFunc(slices.Clone(n.Kids), isString))...)
+			continue
+		}
+		switch v := a.eval(n); {
+		case n.Is(tree.Keyword):
+			c.keywords = append(c.keywords, keyword{n.Text, v})
+			a.noteMember(literal(n.Text), v, n)
+		case n.Is(tree.Spread) && n.Has(tree.Keys):
+			a.spreadKeywords(c, v)
+		case n.Is(tree.Spread):
+			a.spreadArguments(c, v)
+		default:
+			c.args = append(c.args, v)
+		}
+	}
+}
+
+func isString(n *tree.Node) bool { return n.Is(tree.String) }
+
+func (a *analysis) spreadArguments(c *call, v value) {
+	if list := v.only(listRef); list != nil && len(list.items) <= 200 {
+		c.args = append(c.args, list.items...)
+		v = v.bare()
+		if len(v.atoms) == 0 {
+			return
+		}
+	}
+	c.spreads, c.rest = true, join(c.rest, a.element(v))
+}
+
+func (a *analysis) spreadKeywords(c *call, v value) {
+	c.spreads, c.more = c.spreads || v.form != object, join(c.more, v.bare())
+	for _, r := range v.refs {
+		if r.kind != recordRef && r.kind != instanceRef {
+			continue
+		}
+		for name, s := range r.fields.all {
+			c.keywords = append(c.keywords, keyword{name, s.value.given(a.facts)})
+		}
+		if other := join(r.spread.value, r.unkeyed.value); len(other.atoms) > 0 {
+			c.spreads, c.more = true, join(c.more, other.bare())
+		}
+	}
+}
+
+// callMethod calls the method c.name of receiver.
+func (a *analysis) callMethod(receiver value, c *call) value {
+	var own, builtIn value
+	for _, r := range receiver.refs {
+		if a.hasOwnMethod(r, c.name) {
+			own.refs = append(own.refs, r)
+		} else {
+			builtIn.refs = append(builtIn.refs, r)
+		}
+	}
+	result := nothing
+	if len(own.refs) > 0 {
+		own.form = object
+		if method := a.member(own, c.name); len(method.refs) > 0 {
+			result = a.apply(method, c)
+		} else if own.has(instanceRef) {
+			builtIn.refs = own.refs
+		} else {
+			result = a.unknownMethod(value{}, c)
+		}
+		if len(builtIn.refs) == 0 && (len(receiver.atoms) == 0 || !own.has(externalRef)) {
+			return result
+		}
+	}
+	receiver.refs = builtIn.refs
+	return join(result, a.builtInMethod(receiver, c))
+}
+
+func (a *analysis) hasOwnMethod(r *ref, name string) bool {
+	switch r.kind {
+	case listRef, nativeRef, schemaRef:
+		return false
+	case recordRef:
+		s := r.fields.get(name)
+		return r.module != nil || s.isSet() && (s.link != nil || len(s.value.refs) > 0) && !r.isMap() && !(a.python() && among(name, "get items keys values"))
+	case functionRef, boundRef:
+		return !among(name, "bind call apply")
+	case externalRef:
+		return !among(name, "bind call apply then catch finally") || a.python()
+	}
+	return !among(name, "then catch finally")
+}
+
+// apply calls whatever f may be.
+func (a *analysis) apply(f value, c *call) value {
+	a.noteCall(f, c)
+	switch len(f.refs) {
+	case 0:
+		return a.unknownFunction(c)
+	case 1:
+		return a.applyRef(f.refs[0], c)
+	}
+	results, paths := make([]value, len(f.refs)), make([]path, len(f.refs))
+	for i, r := range f.refs {
+		paths[i] = a.explore(nil, func() { results[i] = a.applyRef(r, c).given(a.facts) })
+		if paths[i].exit == thrown {
+			results[i] = nothing
+		}
+	}
+	a.merge(false, paths...)
+	return joinAll(results).known()
+}
+
+func (a *analysis) applyRef(r *ref, c *call) value {
+	if a.budget--; a.budget <= 0 {
+		return value{}
+	}
+	switch r.kind {
+	case functionRef:
+		if c.node.Has(tree.New) && c.node.Is(tree.Call) && !c.bound && r.node.Text == c.name {
+			return a.constructWith(r, c)
+		}
+		return a.invoke(r, c)
+	case boundRef:
+		return a.applyRef(r.target, r.prepend(c))
+	case classRef:
+		return a.construct(r.class, c)
+	case superRef:
+		return a.apply(a.superMember(r, "constructor"), c)
+	case instanceRef:
+		if method := a.instanceMember(r, "__call__"); method.has(boundRef) {
+			return a.apply(method, c)
+		}
+	case externalRef:
+		return a.callExternal(r, c)
+	case nativeRef:
+		return r.native(c)
+	case recordRef:
+		if s := r.fields.get("default"); r.module != nil && s.isSet() && !s.value.has(recordRef) {
+			return a.apply(s.value, c)
+		}
+	}
+	return value{}
+}
+
+// prepend returns c with what the boundRef r adds to it.
+func (r *ref) prepend(c *call) *call {
+	inner := *c
+	if r.self.form != unset {
+		inner.self, inner.bound = r.self, true
+	}
+	if r.first != nil {
+		inner.args, inner.keywords = slices.Concat(r.first.args, c.args), slices.Concat(c.keywords, r.first.keywords)
+	}
+	return &inner
+}
+
+// constructWith is JavaScript's new, of a plain function.
+func (a *analysis) constructWith(f *ref, c *call) value {
+	if f.class == nil {
+		a.newClass(f, f.node)
+	}
+	inner := *c
+	inner.self, inner.bound = a.newInstance(f.class).value(), true
+	if v := a.invoke(f, &inner); len(v.refs) > 0 {
+		return v
+	}
+	return inner.self
+}
+
+// partial returns f with its first arguments, and its self unless that is nothing.
+func (a *analysis) partial(f, self value, first *call) (v value) {
+	for _, r := range f.refs {
+		if r.kind == boundRef && r.first == nil && self.form != unset {
+			r = r.target
+		}
+		if r.kind != externalRef || len(first.args)+len(first.keywords) > 0 {
+			r = a.newBound(r, self)
+			r.first = first
+		}
+		v.refs = append(v.refs, r)
+	}
+	v.refs = sortedRefs(v.refs)
+	return v
+}
+
+// functionMethod is JavaScript's bind, call and apply.
+func (a *analysis) functionMethod(f value, c *call) value {
+	rest := c.with(c.args[min(1, len(c.args)):]...)
+	rest.spreads, rest.rest, rest.name = c.spreads, c.rest, c.receiverName()
+	self := c.arg(0, "").known()
+	switch c.name {
+	case "bind":
+		return a.partial(f, self, rest)
+	case "apply":
+		rest.args = nil
+		a.spreadArguments(rest, c.arg(1, "").known())
+	}
+	return a.apply(a.partial(f, self, c.with()), rest)
+}
+
+// compilerHelper stands in for what tsc, esbuild and Babel add to their output.
+func (a *analysis) compilerHelper(c *call) (v value, ok bool) {
+	if a.python() || c.name != "require" && !strings.HasPrefix(c.name, "_") {
+		return v, false
+	}
+	first, second := c.arg(0, "").known(), c.arg(1, "").known()
+	switch strings.TrimRight(c.name, "0123456789$") {
+	case "require", "__require":
+		return a.importModule(first.text), first.form == exact
+	case "__importDefault", "__importStar", "__toESM", "__toCommonJS", "_interopRequireDefault", "_interopRequireWildcard", "__name":
+		return first, true
+	case "__exportStar":
+		a.scope.module.stars = append(a.scope.module.stars, first)
+	case "__export":
+		for _, getters := range second.refs {
+			for name, s := range getters.fields.all {
+				a.defineGetter(first, name, s.value)
+			}
+		}
+	case "__awaiter", "__async":
+		body := c.with()
+		body.self, body.bound, body.awaits = first, true, true
+		return a.apply(c.arg(len(c.args)-1, "").known(), body), true
+	case "__decorate", "__decorateClass":
+		method := a.index(second, c.arg(2, ""))
+		for _, decorator := range a.elementsOf(first, false) {
+			if decorator.has(nativeRef) {
+				a.apply(decorator, c.with(method))
+			}
+		}
+		return second, true
+	default:
+		return v, false
+	}
+	return v, true
+}
+
+func (a *analysis) defineGetter(owner value, name string, getter value) {
+	if f := getter.only(functionRef); f != nil {
+		f.getter = true
+	} else if b := getter.only(boundRef); b != nil && b.target.kind == functionRef {
+		b.target.getter, getter = true, b.target.value()
+	}
+	for _, r := range owner.refs {
+		if r.kind <= classRef {
+			a.write(r.field(name), getter)
+		}
+	}
+}

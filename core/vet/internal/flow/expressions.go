@@ -1,0 +1,288 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
+
+// eval returns the value of n, as far as the checks made so far leave it risky.
+func (a *analysis) eval(n *tree.Node) value {
+	if a.budget--; n == nil || a.budget <= 0 {
+		return value{}
+	}
+	a.nesting++
+	v := a.evalKind(n).known()
+	a.nesting--
+	if len(v.atoms) > 0 {
+		a.touches++
+		v = v.given(a.facts)
+	}
+	return v
+}
+
+func (a *analysis) evalKind(n *tree.Node) value {
+	switch n.Kind {
+	case tree.Name:
+		return a.lookUp(n.Text)
+	case tree.String:
+		return literal(n.Text)
+	case tree.Number, tree.Const:
+		if n.Text == "null" {
+			return none
+		}
+		return value{form: constant, text: n.Text}
+	case tree.Member:
+		return a.member(a.eval(n.Kid(0)), n.Text)
+	case tree.Index:
+		return a.evalIndex(n)
+	case tree.Call:
+		return a.evalCall(n)
+	case tree.Assign:
+		return a.evalAssign(n)
+	case tree.Binary:
+		return a.evalBinary(n)
+	case tree.Unary:
+		return a.evalUnary(n)
+	case tree.Func:
+		return a.define(n)
+	case tree.Class:
+		return a.defineClass(n)
+	case tree.Import:
+		return a.importModule(n.Text)
+	}
+	return a.evalCompound(n)
+}
+
+func (a *analysis) evalCompound(n *tree.Node) value {
+	switch n.Kind {
+	case tree.Regex:
+		flags := ""
+		if n.Kid(0) != nil {
+			flags = n.Kid(0).Text
+		}
+		return a.newPattern(n.Text, flags)
+	case tree.Template:
+		v := literal("")
+		for _, part := range n.Kids {
+			v = concat(v, a.contents(a.eval(part)))
+		}
+		return v
+	case tree.List:
+		return a.newList(a.evalItems(n.Kids)...)
+	case tree.Object:
+		return a.evalObject(n)
+	case tree.Choice:
+		v := nothing
+		arm := func(n *tree.Node) func() {
+			base := len(a.facts)
+			return func() { v = join(v, a.eval(n).leaving(a.facts[min(base, len(a.facts)):])) }
+		}
+		a.choose(n.Kid(0), arm(n.Kid(1)), arm(n.Kid(2)))
+		return v
+	case tree.Comprehension:
+		return a.evalComprehension(n)
+	case tree.Yield:
+		return a.evalYield(n)
+	case tree.Spread, tree.Keyword:
+		return a.eval(n.Kid(0))
+	case tree.Other, tree.Pair, tree.Param, tree.Default, tree.Case, tree.Catch:
+		for _, kid := range n.Kids {
+			a.perhaps(func() { a.statement(kid) })
+		}
+	default:
+		a.statement(n)
+	}
+	return value{}
+}
+
+func (a *analysis) lookUp(name string) value {
+	if s := a.scope.find(name); s != nil {
+		return a.read(s)
+	}
+	if !a.python() {
+		switch name {
+		case "undefined":
+			return none
+		case "this":
+			return value{}
+		case "super":
+			return a.super()
+		}
+	} else if v := a.starred(a.scope.module, name); v.form != unset {
+		return v
+	}
+	return a.externalNamed(name).value()
+}
+
+func (a *analysis) evalItems(nodes []*tree.Node) []value {
+	items := make([]value, 0, len(nodes))
+	for _, n := range nodes {
+		if v := a.eval(n); !n.Is(tree.Spread) {
+			items = append(items, v)
+		} else if len(items) < maxItems {
+			items = append(items, a.spreadOut(v)...)
+		}
+	}
+	return items
+}
+
+// spreadOut is elementsOf, but gives an unknown item for an unknown list.
+func (a *analysis) spreadOut(v value) []value {
+	if items := a.elementsOf(v, false); len(items) > 0 || v.has(listRef) {
+		return items
+	}
+	return []value{{}}
+}
+
+func (a *analysis) evalObject(n *tree.Node) value {
+	r := a.newRef(recordRef)
+	for _, member := range n.Kids {
+		if !member.Is(tree.Pair) {
+			a.copyMembers(r, a.eval(member))
+			continue
+		}
+		key, v := a.eval(member.Kid(0)), a.eval(member.Kid(1))
+		a.store(r.value(), key, v)
+		a.noteMember(key, v, member)
+	}
+	a.noteRecord(r, n)
+	return r.value()
+}
+
+func (a *analysis) evalComprehension(n *tree.Node) value {
+	f, outerScope := a.frame, a.scope
+	outer, result := f.collect, a.newRef(listRef)
+	base := len(a.facts)
+	a.scope = a.newScope(outerScope)
+	f.collect = func(element *tree.Node) {
+		if element.Is(tree.Pair) {
+			result.kind = recordRef
+			a.store(result.value(), a.eval(element.Kid(0)), a.eval(element.Kid(1)))
+			return
+		}
+		v := a.eval(element)
+		a.push(result, v.leaving(a.facts[base:]))
+	}
+	a.statement(n.Kid(0))
+	f.collect, a.scope = outer, outerScope
+	return result.value()
+}
+
+func (a *analysis) evalYield(n *tree.Node) value {
+	f := a.frame
+	if f.collect != nil {
+		f.collect(n.Kid(0))
+		return value{}
+	}
+	v := a.eval(n.Kid(0))
+	if f.awaits {
+		return v
+	}
+	if n.Kid(0).Is(tree.Spread) {
+		v = a.element(v)
+	}
+	f.yields = join(f.yields, v)
+	return value{}
+}
+
+func (a *analysis) evalUnary(n *tree.Node) value {
+	v := a.eval(n.Kid(0))
+	switch n.Text {
+	case "!":
+		return tested(v.truth().not())
+	case "typeof":
+		return v.part(typeCut).without(anyRisk)
+	case "void":
+		return none
+	case "-":
+		if v.form == constant {
+			return value{form: constant, text: "-" + v.text}
+		}
+	}
+	return value{}
+}
+
+func (a *analysis) evalBinary(n *tree.Node) value {
+	v, settings := a.condition(n.Kid(0))
+	for _, next := range n.From(1) {
+		switch n.Text {
+		case "&&", "||", "??":
+			v, settings = a.shortCircuit(n.Text, v, settings, next)
+		default:
+			v = a.operate(n.Text, v, a.eval(next))
+		}
+	}
+	return v
+}
+
+// shortCircuit evaluates "left op next". settings says that the client has no
+// say in left.
+func (a *analysis) shortCircuit(op string, left value, settings bool, next *tree.Node) (value, bool) {
+	var (
+		right         value
+		rightSettings bool
+	)
+	l := left.truth()
+	if op != "&&" {
+		l = l.not()
+	}
+	p := a.explore(l.yes, func() { right, rightSettings = a.condition(next) })
+	a.merge(false, p, path{facts: l.no.plain()})
+	r := right.truth()
+	if op != "&&" {
+		r = r.not()
+	}
+	if settings {
+		l.no = l.no.and(bySetting)
+	}
+	t := test{no: l.no, neverYes: true}.or(test{yes: p.facts.and(r.yes), no: p.facts.and(r.no), neverYes: r.neverYes, neverNo: r.neverNo})
+	v := right
+	if op != "&&" {
+		t, v = t.not(), join(left, right)
+	}
+	if v.form == constant || v.form == object || v.form == null {
+		v.form = unknown
+	}
+	v.test = &t
+	return v, settings && rightSettings
+}
+
+// operate applies an operator that evaluates both sides.
+func (a *analysis) operate(op string, left, right value) value {
+	switch op {
+	case ",":
+		return right
+	case "+":
+		if left.has(listRef) || right.has(listRef) && !left.isText() {
+			return a.newList(append(a.spreadOut(left), a.spreadOut(right)...)...)
+		}
+		if left.form == constant && !right.isText() {
+			return right.bare()
+		}
+		return concat(a.contents(left), a.contents(right))
+	case "%":
+		if a.python() {
+			return a.formatPercent(left, right)
+		}
+	case "/":
+		if a.python() {
+			return joinPath([]value{left, right}, true)
+		}
+	case "|":
+		if a.python() { // of types, dicts or sets
+			return join(left, right)
+		}
+	case "in", "not in":
+		t := a.contains(right, left)
+		if strings.HasPrefix(op, "not") {
+			t = t.not()
+		}
+		return tested(t)
+	case "==", "!=", "<", ">", "<=", ">=":
+		a.noteComparison(left)
+		a.noteComparison(right)
+		return tested(compare(op, left, right))
+	}
+	return value{}
+}

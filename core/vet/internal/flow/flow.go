@@ -1,0 +1,157 @@
+// Package flow follows the arguments of MCP handlers to dangerous calls.
+//
+// It is an abstract interpreter over [tree.Node], the same for every language.
+// It works in three steps:
+//
+//  1. Each module's top level is run, which builds the project's functions,
+//     classes and tables, and registers handlers however they are wrapped.
+//  2. Each function that this did not reach is run once with unknown arguments,
+//     since a server is often put together in code that only a launcher calls.
+//  3. Each handler is run with arguments from the client, and then undone.
+//
+// A value carries an [atom] for each argument that went into it, with the risks
+// that are left. Sanitisers take risks from the value. Checks become [facts]
+// about the argument, which hold on one path and pass up through calls, so a
+// validator needs no special shape. Calls are repeated from a [summary].
+//
+// What is known of libraries is in the rules_*.go files.
+package flow
+
+import (
+	"github.com/arcaeon-go/arcaeon/core/vet/finding"
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
+
+// The analysis stops after this many steps, so its time is linear in the source.
+const (
+	baseBudget    = 5_000_000
+	budgetPerNode = 60
+)
+
+// A place is where the analysis stands on the path that it is following.
+type place struct {
+	scope *scope
+	frame *frame
+	facts facts
+	exit  exit
+
+	journal     []write // of the branches being explored
+	branchStart int     // when the innermost began
+	repeats     int     // how often the enclosing loops run their body
+
+	run *run // nil unless a handler is being run
+}
+
+type analysis struct {
+	place
+	registry
+
+	all       []*module
+	modules   [2]modules // by language
+	rules     [2]*rules
+	externals [2]map[string]*ref
+	patterns  map[string]*pattern
+
+	clock, budget, nesting int
+	touches                int // how often a value of the client's was evaluated
+	changes, oldestChange  int // see noteChange
+	unfinished             string
+
+	defined, ran map[*tree.Node]bool
+	active       map[*tree.Node]int // how often each is on the stack
+	functions    []*ref             // the first closure of each
+	methods      map[string][]*ref
+
+	findings map[sinkKey]*finding.Finding
+	result   Result
+}
+
+// Analyse reads files as one program. It skips those without a body.
+func Analyse(files []*tree.File) *Result {
+	a := &analysis{
+		budget: baseBudget, rules: [2]*rules{tree.Python: pythonRules(), tree.JavaScript: javaScriptRules()},
+		externals: [2]map[string]*ref{{}, {}}, patterns: map[string]*pattern{},
+		defined: map[*tree.Node]bool{}, ran: map[*tree.Node]bool{}, active: map[*tree.Node]int{},
+		methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
+	}
+	a.addModules(files)
+	share := 0
+	for _, m := range a.all {
+		m.file.Body.Walk(func(*tree.Node) bool { share += budgetPerNode; return true })
+	}
+	a.within(share, "starting the server", func() {
+		for _, m := range a.all {
+			a.load(m)
+		}
+		a.sweep()
+	})
+	a.within(share, "following the handlers", a.runHandlers)
+	return a.finish()
+}
+
+// within gives a step of the analysis a budget of its own.
+func (a *analysis) within(share int, doing string, step func()) {
+	a.budget = baseBudget + share
+	if step(); a.budget <= 0 {
+		a.unfinished = "the limit on steps was reached while " + doing + "; scan smaller parts of the tree"
+	}
+}
+
+// sweep runs the functions that nothing has called.
+func (a *analysis) sweep() {
+	for i := 0; i < len(a.functions) && a.budget > 0; i++ {
+		fn := a.functions[i]
+		if a.ran[fn.node] || a.isHandler[fn.node] {
+			continue
+		}
+		a.startIn(fn.scope)
+		a.perhaps(func() { a.apply(a.asMethod(fn), &call{node: fn.node}) })
+	}
+}
+
+func (a *analysis) startIn(s *scope) {
+	a.place = place{scope: s, frame: &frame{born: a.tick(), yields: nothing}, repeats: 1}
+}
+
+// asMethod binds fn to an instance of its class, if it has one.
+func (a *analysis) asMethod(fn *ref) value {
+	switch {
+	case fn.kind != functionRef || fn.original().owner == nil || fn.python() && fn.static:
+		return fn.value()
+	case fn.static || fn.classMethod:
+		return a.newBound(fn, fn.original().owner.ref.value()).value()
+	}
+	owner := fn.original().owner
+	self := owner.instance
+	if self == nil {
+		self = a.someInstance(owner)
+	}
+	return a.newBound(fn, self.value()).value()
+}
+
+func (a *analysis) noteFunction(fn *ref) {
+	if a.run == nil {
+		a.functions = append(a.functions, fn)
+	}
+	if fn.owner != nil {
+		a.methods[fn.node.Text] = append(a.methods[fn.node.Text], fn)
+	}
+}
+
+func (a *analysis) noteRun(fn *ref) {
+	a.ran[fn.node] = true
+	if a.run != nil && a.run.handler != nil && !a.reached[fn.node] {
+		a.reached[fn.node] = true
+		a.result.Reached = append(a.result.Reached, Reach{fn.scope.module.file, fn.node, a.run.handler})
+	}
+}
+
+func (a *analysis) finish() *Result {
+	for _, f := range a.findings {
+		a.result.Findings = append(a.result.Findings, *f)
+	}
+	if a.unfinished != "" {
+		a.result.Unfinished = []string{a.unfinished}
+	}
+	return &a.result
+}

@@ -1,0 +1,274 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
+
+// A sink looks at a call of the function name.
+type sink func(a *analysis, name string, c *call)
+
+// takes returns the sink of a function whose argument can do one kind of harm.
+func takes(h *harm, at int, keywords string) sink {
+	return func(a *analysis, name string, c *call) { a.report(h, name, c, c.arg(at, keywords)) }
+}
+
+func opensPath(a *analysis, name string, c *call) {
+	a.reportPath(name, c, c.arg(0, "file path name filename filepath filepath_or_buffer pathname top fp"))
+}
+
+func opensTwoPaths(a *analysis, name string, c *call) {
+	a.reportPath(name, c, join(c.arg(0, "src"), c.arg(1, "dst")))
+}
+
+func (a *analysis) reportPath(name string, c *call, v value) { a.report(pathHarm, name, c, v.bare()) }
+
+// setting returns a keyword argument or a member of an object of options.
+func (a *analysis) setting(c *call, name string) value {
+	v := c.arg(-1, name)
+	for _, arg := range c.args {
+		if !a.python() && arg.has(recordRef) {
+			v = join(v, a.ownMember(arg, name))
+		}
+	}
+	return v
+}
+
+// startsProcess is a call that takes a program and its arguments, in one list
+// or one after the other.
+func startsProcess(a *analysis, name string, c *call) {
+	command := c.arg(0, "args cmd command program")
+	argv := a.argumentsIn(command)
+	switch {
+	case !a.python():
+		argv = append(argv, a.argumentList(c.arg(1, ""))...)
+	case !strings.HasPrefix(name, "subprocess."):
+		for _, arg := range c.withRest(c.args[min(1, len(c.args)):]) {
+			argv = append(argv, a.spreadOut(arg)...)
+		}
+	}
+	a.report(programHarm, name, c, c.arg(-1, "executable"))
+	switch {
+	case !a.setting(c, "shell").enabled() || len(argv) == 0:
+		a.reportArgv(name, c, argv)
+	case a.python() && command.has(listRef): // the rest are the shell's own arguments
+		a.report(shellHarm, name, c, join(argv[0], command.bare()))
+	default:
+		a.report(shellHarm, name, c, joinText(argv, literal(" ")))
+	}
+}
+
+// argumentsIn returns the words of a command that is a list, or else just it.
+func (a *analysis) argumentsIn(command value) []value {
+	switch {
+	case command.has(listRef):
+		return a.elementsOf(command, false)
+	case len(command.atoms) > 0 && command.atoms[0].origin.cut: // it may be a text's words
+		return []value{command.part("0").given(a.facts), command}
+	}
+	return []value{command.known()}
+}
+
+// argumentList returns the items of v, unless it is an object of options.
+func (a *analysis) argumentList(v value) []value {
+	v.refs = slices.DeleteFunc(slices.Clone(v.refs), func(r *ref) bool { return r.kind != listRef })
+	return a.elementsOf(v, false)
+}
+
+func (a *analysis) reportArgv(name string, c *call, argv []value) {
+	for len(argv) > 1 && among(argv[0].text, "sudo env nohup nice xcrun") {
+		argv = argv[1:]
+	}
+	if len(argv) == 0 || a.run == nil {
+		return
+	}
+	for i := range argv {
+		argv[i] = argv[i].given(a.facts)
+	}
+	a.report(programHarm, name, c, argv[0])
+	started := programName(argv[0], c)
+	for i := 1; i < len(argv); i++ {
+		switch before := argv[i-1].text; {
+		case i > 1 && among(strings.ToLower(before), "-c -lc -ic -ec /c /k -command") && (started == "" || among(started, shells)):
+			a.report(shellHarm, name, c, argv[i])
+		case i > 1 && among(before, "-c -e -p -r --eval eval") && among(started, interpreters):
+			a.report(codeHarm, name, c, argv[i])
+		}
+	}
+	if among(started, optionProne) {
+		a.reportOptions(started, c, argv[1:])
+	}
+}
+
+// programName returns a program's name without its folder or version.
+func programName(v value, c *call) string {
+	text := v.text
+	if r := v.only(externalRef); r != nil && among(r.name, "sys.executable process.execPath") {
+		return "python"
+	} else if !v.hasLiteral() && c.node.Is(tree.Call) && mentions(c.node.Kid(1).LastName()+c.node.Kid(1).Kid(0).LastName(), "git") {
+		return "git"
+	}
+	text = strings.ToLower(text[strings.LastIndexAny(text, `/\`)+1:])
+	return strings.TrimRight(strings.TrimSuffix(strings.Trim(text, gaps), ".exe"), "0123456789.")
+}
+
+// reportOptions reports an argument that a program could take for an option.
+func (a *analysis) reportOptions(name string, c *call, args []value) {
+	for i, arg := range args {
+		if arg.is("--") || arg.is("--end-of-options") {
+			return
+		}
+		if i == 0 || !takesValue(name, args[i-1]) {
+			a.report(optionHarm, name, c, arg.given(a.facts))
+		}
+	}
+}
+
+func takesValue(program string, flag value) bool {
+	if flag.form != exact || !strings.HasPrefix(flag.text, "-") || strings.Contains(flag.text, "=") {
+		return false
+	}
+	if mentions(program, "git") {
+		return among(flag.text, gitValueFlags)
+	}
+	return !among(flag.text, switches)
+}
+
+// runsGit is a method of a library that passes its arguments on to git.
+func (a *analysis) runsGit(name string, c *call) {
+	var args []value
+	for _, arg := range c.withRest(c.args) {
+		if !arg.has(recordRef) {
+			args = append(args, a.spreadOut(arg)...)
+		}
+	}
+	if c.name == "execute" {
+		a.reportArgv(name, c, args)
+	} else if a.python() || among(c.name, simpleGitMethods) {
+		a.reportOptions(name, c, args)
+	}
+}
+
+// requestsURL is a call that takes a URL, or an object with one.
+func requestsURL(a *analysis, name string, c *call) {
+	at := 0
+	if a.python() && among(c.name, "request stream build_request") {
+		at = 1
+	}
+	target := c.arg(at, "url fullurl uri")
+	v := target.bare()
+	for key := range strings.SplitSeq("url uri hostname host origin", " ") {
+		if target.has(recordRef) {
+			v = join(v, a.ownMember(target, key).bare())
+		}
+	}
+	if !a.python() && len(v.atoms) > 0 && len(v.atoms[0].origin.parts) > 0 && !v.atoms[0].origin.cut && v.atoms[0].origin.parts["url"] != nil {
+		v = v.part("url") // the client's own object of options
+	}
+	a.report(hostHarm, name, c, v.given(a.facts))
+	setsBaseURL(a, name, c)
+}
+
+func setsBaseURL(a *analysis, name string, c *call) {
+	for key := range strings.SplitSeq("base_url baseURL baseUrl prefixUrl", " ") {
+		a.report(hostHarm, name, c, a.setting(c, key))
+	}
+}
+
+func runsSQL(a *analysis, name string, c *call) {
+	v := c.arg(0, "sql query statement operation text")
+	if v.has(recordRef) {
+		v = join(a.ownMember(v, "text"), a.ownMember(v, "sql"))
+	}
+	a.report(sqlHarm, name, c, v)
+}
+
+func loadsYAML(a *analysis, name string, c *call) {
+	loader := join(c.arg(1, "Loader"), a.setting(c, "schema"))
+	named := func(list string) bool {
+		return slices.ContainsFunc(loader.refs, func(r *ref) bool {
+			return r.kind == externalRef && mentions(r.name, list) || r.kind == classRef && mentions(r.class.node.Text, list) ||
+				r.kind == classRef && slices.ContainsFunc(r.class.outside, func(base *ref) bool { return mentions(base.last, list) })
+		})
+	}
+	if a.python() && (named("unsafe") || !named("safe baseloader")) || !a.python() && named("full extend") {
+		a.report(deserHarm, name, c, c.arg(0, "stream"))
+	}
+}
+
+// onlyWith returns a sink that needs a setting to be on.
+func onlyWith(setting string, s sink) sink {
+	return func(a *analysis, name string, c *call) {
+		if a.setting(c, setting).enabled() {
+			s(a, name, c)
+		}
+	}
+}
+
+// makesFunction is JavaScript's Function, all of whose arguments are code.
+func makesFunction(a *analysis, name string, c *call) { a.report(codeHarm, name, c, joinAll(c.args)) }
+
+// familySink looks at a call of a library's object, such as a connection.
+func (a *analysis) familySink(r *ref, c *call) {
+	switch {
+	case c.node.Has(tree.Tagged) || a.run == nil:
+	case r.family == database && among(r.last, sqlMethods+" "+otherSQLMethods) && !strings.HasSuffix(r.name, "()"):
+		if !a.python() || !among(r.last, "get run all") {
+			runsSQL(a, r.last, c)
+		}
+	case r.family == httpClient && (among(r.last, httpMethods) || r.steps == 0 || !a.python() && strings.HasSuffix(r.name, "()")):
+		requestsURL(a, r.name, c)
+	case r.family == httpClient && among(r.last, httpMakers):
+		setsBaseURL(a, r.name, c)
+	case r.family == gitLibrary && (!a.python() || strings.Contains(r.name, ".git.") || strings.Contains(r.name, "Git().") || among(r.last, "clone_from fetch pull push")):
+		a.runsGit("git "+r.last, c)
+	}
+}
+
+// guessSink looks at a method of something whose type is not known.
+func (a *analysis) guessSink(c *call) {
+	first := c.arg(0, "sql query url")
+	if a.run == nil || c.node.Has(tree.Tagged) || len(a.share(c).atoms) == 0 {
+		return
+	}
+	receiver := strings.ToLower(strings.Trim(c.receiverName(), "_#"))
+	text := join(first, join(a.ownMember(first, "text"), a.ownMember(first, "sql")).known()).text
+	switch {
+	case among(c.name, sqlMethods+" "+otherSQLMethods) && (looksLikeSQL(first.text) || looksLikeSQL(text)),
+		among(c.name, sqlMethods) && isDatabaseName(receiver), among(c.name, rawSQLMethods):
+		runsSQL(a, c.name, c)
+	case among(c.name, httpMethods) && mentions(receiver, "session http client axios") && looksLikeURL(first, c):
+		requestsURL(a, c.receiverName()+"."+c.name, c)
+	case receiver == "git":
+		a.runsGit("git "+c.name, c)
+	case a.python() && among(c.name, "glob rglob"):
+		a.reportPath("Path."+c.name, c, first)
+	}
+}
+
+func isDatabaseName(name string) bool {
+	return among(name, "cur c con cx tx trx pg knex") || mentions(name, "cursor conn pool database sql") || strings.HasSuffix(name, "db")
+}
+
+func looksLikeSQL(text string) bool {
+	all := words(strings.ToUpper(strings.NewReplacer("(", " ", trustedGap, " x ", clientGap, " x ").Replace(text)))
+	if len(all) > 0 && all[0] == "X" {
+		all = all[1:]
+	}
+	has := func(word string) bool { return slices.Contains(all, word) }
+	switch {
+	case len(all) < 2:
+		return false
+	case among(all[0], "PRAGMA EXPLAIN TRUNCATE"):
+		return true
+	}
+	return among(all[0], "SELECT WITH DELETE SHOW") && has("FROM") || all[0] == "INSERT" && has("INTO") || all[0] == "UPDATE" && has("SET") ||
+		among(all[0], "CREATE DROP ALTER") && (has("TABLE") || has("INDEX") || has("DATABASE") || has("VIEW"))
+}
+
+func looksLikeURL(v value, c *call) bool {
+	return strings.HasPrefix(v.text, "http") || mentions(c.node.Kid(1).LastName(), "url uri") || c.arg(-1, "url").form != unset ||
+		slices.ContainsFunc(v.atoms, func(t atom) bool { return mentions(t.origin.whole().name, "url") })
+}
