@@ -28,6 +28,7 @@ func TestVetServeWithTheOfficialClient(t *testing.T) {
 	for name, text := range map[string]string{
 		"server.py": flawed, "--help": flawed, "verify": flawed,
 		"clean.py":  "@mcp.tool()\ndef add(a, b):\n    return a + b\n",
+		"hushed.py": strings.Replace(flawed, "+ name)", "+ name) # vet-ignore unsafe-exec: it is fine", 1),
 		"broken.py": "def (:\n", "library.py": "x = 1\n",
 		"server.ts": "import { execSync } from 'node:child_process';\nserver.tool('run', async ({ name }: Args) => execSync(`ls ${name}`));\n",
 	} {
@@ -40,6 +41,7 @@ func TestVetServeWithTheOfficialClient(t *testing.T) {
 		{"scan", "--help", `"file":"--help","line":4,`},
 		{"scan", "verify", `"file":"verify","line":4,`},
 		{"scan", "clean.py", `"structuredContent":{"result":[]}`},
+		{"scan", "hushed.py", `"severity":"info","file":"hushed.py","line":4,"detail":"a comment in the file suppresses this high finding`},
 		{"scan", "broken.py", `"detail":"COULD NOT LOOK: `},
 		{"scan", "library.py", `"detail":"COULD NOT LOOK: `},
 		{"grade", "library.py", `"verdict":"COULD NOT LOOK"`},

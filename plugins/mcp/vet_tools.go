@@ -69,11 +69,12 @@ func sourceTool(prefix, name, description string, output func() (*jsonschema.Sch
 
 // A grade is the host's file grade.
 type grade struct {
-	Target   string            `json:"target"`
-	Source   string            `json:"source_sha256"`
-	Findings []finding.Finding `json:"findings"`
-	Verdict  string            `json:"verdict"`
-	Gap      string            `json:"reason"` // why the file was not fully checked, if it was not
+	Target     string            `json:"target"`
+	Source     string            `json:"source_sha256"`
+	Findings   []finding.Finding `json:"findings"`
+	Suppressed []finding.Finding `json:"suppressed"`
+	Verdict    string            `json:"verdict"`
+	Gap        string            `json:"reason"` // why the file was not fully checked, if it was not
 
 	text       json.RawMessage
 	incomplete bool // and nothing is high
@@ -103,6 +104,11 @@ func (g *grade) findings() (any, string) {
 			i, found = len(found), append(found, finding.Finding{Check: finding.Parse, Severity: finding.Info, File: g.Target})
 		}
 		found[i].Detail = fmt.Sprintf("%v: %s", verdict.CouldNotLook, g.Gap)
+	}
+	// The comment was written by the file's author, who may not be the one asking.
+	for _, f := range g.Suppressed {
+		f.Severity, f.Detail = finding.Info, fmt.Sprintf("a comment in the file suppresses this %s finding: %s", f.Severity, f.Detail)
+		found = append(found, f)
 	}
 	for _, severity := range []finding.Severity{finding.High, finding.Medium, finding.Low} {
 		if slices.ContainsFunc(found, func(f finding.Finding) bool { return f.Severity == severity }) {
