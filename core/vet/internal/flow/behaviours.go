@@ -3,6 +3,8 @@ package flow
 import (
 	"slices"
 	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
 
 // What library functions return. Those on paths and URLs are in paths.go, and
@@ -136,6 +138,11 @@ func exits(a *analysis, _ *call) value {
 	return value{}
 }
 
+func asserts(a *analysis, c *call) value {
+	a.learn(c.arg(0, "").truth().yes)
+	return none
+}
+
 func bindsArguments(a *analysis, c *call) value {
 	first := c.with(c.args[min(1, len(c.args)):]...)
 	first.keywords = c.keywords
@@ -159,7 +166,12 @@ func callsArgument(at int) behaviour {
 	return func(a *analysis, c *call) value {
 		inner := *c
 		inner.args, inner.name = c.args[min(at+1, len(c.args)):], c.node.Kid(at+1).LastName()
-		return a.apply(c.arg(at, "func").known(), &inner)
+		f := c.arg(at, "func").known()
+		if n := c.node.Kid(at + 1); n.Is(tree.Member) && len(f.refs) == 0 { // a built-in method
+			inner.node = &tree.Node{Kind: tree.Call, Line: c.node.Line, Kids: c.node.From(at + 1)}
+			return a.callMethod(a.eval(n.Kid(0)), &inner)
+		}
+		return a.apply(f, &inner)
 	}
 }
 

@@ -198,7 +198,7 @@ func (a *analysis) hasOwnMethod(r *ref, name string) bool {
 	case functionRef, boundRef:
 		return !among(name, "bind call apply")
 	case externalRef:
-		return !among(name, "bind call apply then catch finally") || a.python()
+		return !among(name, "bind call apply then catch finally") && !a.python() || a.python() && !among(name, "joinpath with_name")
 	}
 	return !among(name, "then catch finally")
 }
@@ -337,8 +337,8 @@ func (a *analysis) compilerHelper(c *call) (v value, ok bool) {
 	case "__decorate", "__decorateClass":
 		method := a.index(second, c.arg(2, ""))
 		for _, decorator := range a.elementsOf(first, false) {
-			if decorator.has(nativeRef) {
-				a.apply(decorator, c.with(method))
+			if method.has(boundRef) || method.has(functionRef) {
+				a.applyDecorator(decorator, c.node, second, c.arg(2, ""), unbind(method))
 			}
 		}
 		return second, true

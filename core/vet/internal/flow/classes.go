@@ -59,6 +59,9 @@ func (a *analysis) defineClass(n *tree.Node) value {
 	}
 	a.scope, a.frame.class = outer, outerClass
 	a.decorate(n.Kid(2), self) // what a class's decorator returns is taken to be the class
+	if hook := unbound(c.lineage[1:], "__init_subclass__"); len(hook.refs) > 0 {
+		a.perhaps(func() { a.apply(hook, &call{node: n, args: []value{self}, spreads: true}) })
+	}
 	if !a.defined[n] {
 		a.defined[n] = true
 		a.noteClass(c)
@@ -294,6 +297,16 @@ func (a *analysis) classMember(lineage []*class, name string, self value) value 
 		return value{}
 	case name == "prototype":
 		return self
+	case name == "__name__" || name == "name" && self.has(classRef):
+		return literal(lineage[0].node.Text)
+	case name == "__subclasses__":
+		return a.newNative(func(*call) value {
+			var all []value
+			for _, sub := range lineage[0].subclasses {
+				all = append(all, sub.ref.value())
+			}
+			return a.newList(all...)
+		})
 	case among(name, "model_validate model_validate_json parse_obj parse_raw") && self.has(classRef):
 		return a.newNative(func(c *call) value {
 			model := c.with()
@@ -302,6 +315,16 @@ func (a *analysis) classMember(lineage []*class, name string, self value) value 
 		})
 	}
 	return a.member(a.outsideSelf(lineage[0]), name)
+}
+
+// unbound returns a member of the first of lineage that has it.
+func unbound(lineage []*class, name string) value {
+	for _, c := range lineage {
+		if s := c.ref.fields.get(name); s.isSet() {
+			return s.value
+		}
+	}
+	return value{}
 }
 
 // outsideSelf returns an instance as its bases from outside the project see it.

@@ -100,13 +100,19 @@ func (a *analysis) callExternal(r *ref, c *call) value {
 		a.callBack(c)
 		return a.externalResult(r)
 	case strings.HasSuffix(r.name, "()"): // a decorator or middleware that was set up
-		return join(a.passThrough(c), a.externalResult(r))
+		return a.orResultOf(r, a.passThrough(c))
 	case strings.Contains(r.name, "()") || r.name == "process.env" || r.name == "os.environ":
-		return join(a.unknownMethod(r.value(), c), a.externalResult(r))
+		return a.orResultOf(r, a.unknownMethod(r.value(), c))
 	}
-	v := a.unknownFunction(&call{node: c.node, name: r.last, args: c.args, keywords: c.keywords, spreads: c.spreads, rest: c.rest, more: c.more, decorates: c.decorates})
-	if !v.has(nativeRef) && len(v.atoms) == 0 {
-		v.refs = joinRefs(v.refs, a.externalResult(r).refs)
+	named := *c
+	named.name = r.last
+	return a.orResultOf(r, a.unknownFunction(&named))
+}
+
+// orResultOf returns v or, if that says nothing, the result of calling r.
+func (a *analysis) orResultOf(r *ref, v value) value {
+	if v.opaque() {
+		return a.externalResult(r)
 	}
 	return v
 }
@@ -179,6 +185,9 @@ func (a *analysis) callBack(c *call) value {
 func (a *analysis) unknownMethod(receiver value, c *call) value {
 	if v, ok := a.register(c.name, c); ok {
 		return v
+	}
+	if at, ok := map[string]int{"run_in_executor": 1, "submit": 0}[c.name]; ok && a.python() {
+		return callsArgument(at)(a, c)
 	}
 	if c.name == "addIssue" { // zod refuses the value
 		a.exit = thrown

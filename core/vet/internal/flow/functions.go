@@ -57,10 +57,11 @@ func (a *analysis) function(n *tree.Node) value {
 		a.defined[n] = true
 		a.noteFunction(r)
 	}
-	v := a.decorate(n.Kid(2), r.value())
 	if !a.python() {
+		a.decorateMethod(n, r)
 		return r.value()
 	}
+	v := a.decorate(n.Kid(2), r.value())
 	for _, outer := range v.refs {
 		if outer.kind == functionRef && outer != r && outer.id > r.id {
 			outer.getter, outer.static, outer.classMethod = r.getter, r.static, r.classMethod
@@ -86,6 +87,32 @@ func (a *analysis) decorate(decorators *tree.Node, v value) value {
 	}
 	a.frame.class = outerClass
 	return v
+}
+
+// decorateMethod applies JavaScript decorators. The project's own get the method's
+// class, name and descriptor, and those of an SDK the method.
+func (a *analysis) decorateMethod(n *tree.Node, method *ref) {
+	for _, decorator := range n.Kid(2).From(0) {
+		a.noteDecorator(decorator, method.value())
+		a.perhaps(func() { a.applyDecorator(a.eval(decorator), decorator, method.classOfMethod(), literal(n.Text), method.value()) })
+	}
+}
+
+func (r *ref) classOfMethod() value {
+	if r.owner == nil {
+		return value{}
+	}
+	return r.owner.ref.value()
+}
+
+func (a *analysis) applyDecorator(decorator value, n *tree.Node, owner, name, method value) {
+	c := &call{node: n, name: n.LastName(), args: []value{method}, decorates: true}
+	if f := decorator.only(functionRef); f != nil && len(f.node.Kid(0).From(0)) != 2 {
+		descriptor := a.newRef(recordRef)
+		descriptor.field("value").value = method
+		c.args = []value{owner, name, descriptor.value()}
+	}
+	a.apply(decorator, c)
 }
 
 // bind returns the method f of self.
@@ -303,4 +330,13 @@ func (a *analysis) keywordRecord(keywords []keyword, more value) value {
 		r.spread.value = more
 	}
 	return r.value()
+}
+
+// unbind returns the functions under v's bound ones.
+func unbind(v value) (functions value) {
+	for _, r := range v.refs {
+		functions.refs = append(functions.refs, r.closure())
+	}
+	functions.refs = sortedRefs(functions.refs)
+	return functions
 }

@@ -31,6 +31,9 @@ func (a *analysis) builtInMethod(receiver value, c *call) value {
 	if v, ok := a.listMethod(receiver, c); ok {
 		return v
 	}
+	if c.name == "joinpath" || c.name == "with_name" {
+		return pythonPath(a, c.with(append([]value{receiver}, c.withRest(c.args)...)...))
+	}
 	if len(receiver.atoms) > 0 && a.python() {
 		if v, ok := a.pathMethod(receiver, c); ok {
 			return v

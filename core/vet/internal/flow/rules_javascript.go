@@ -112,6 +112,8 @@ func javaScriptFunctions() []row {
 		{"Object", "getPrototypeOf", rule{result: returnsArgument(0, "")}},
 		{"Reflect", "get", rule{result: getsAttribute}},
 		{"", "Promise", rule{result: makesPromise}},
+		{"", "assert assert/strict tiny-invariant invariant", rule{result: asserts}},
+		{"assert assert/strict", "ok", rule{result: asserts}},
 		{"process", "exit", rule{result: exits}},
 
 		{"", "zod zod/v3 zod/v4 zod/mini valibot joi yup @sinclair/typebox", rule{family: schemas}},

@@ -92,7 +92,7 @@ func (a *analysis) classSchema(c *class) *schema {
 func (a *analysis) validatorSchema(c *class, method *tree.Node) (s *schema) {
 	for _, decorator := range method.Kid(2).From(0) {
 		run := func(args ...value) value {
-			return a.apply(a.lookUpIn(c, method.Text), &call{node: method, args: args})
+			return a.apply(unbound(c.lineage, method.Text), &call{node: method, args: args})
 		}
 		switch decorator.Kid(0).LastName() {
 		case "field_validator", "validator":
@@ -113,11 +113,3 @@ func (a *analysis) validatorSchema(c *class, method *tree.Node) (s *schema) {
 	return s
 }
 
-func (a *analysis) lookUpIn(c *class, name string) value {
-	for _, k := range c.lineage {
-		if s := k.ref.fields.get(name); s.isSet() {
-			return s.value
-		}
-	}
-	return value{}
-}
