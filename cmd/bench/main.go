@@ -30,7 +30,8 @@ type options struct {
 
 func allCases(opts options) []benchCase {
 	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(),
-		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), hostedCases(), auditCases(), signCases(), vetMCPCases(),
+		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), hostedCases(), auditCases(), signCases(),
+		vetCases(), vetMCPCases(),
 		badgeCases())
 }
 
