@@ -185,7 +185,7 @@ func TestBatteryCoversTheCode(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if slices.Contains([]string{"testdata", "report", "badge"}, entry.Name()) {
+		if slices.Contains([]string{"testdata", "vettest", "report", "badge"}, entry.Name()) {
 			return fs.SkipDir
 		}
 		if !entry.IsDir() {
