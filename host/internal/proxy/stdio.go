@@ -60,7 +60,7 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 
 	server, err := startChild(s.Command, s.Env, s.Stderr)
 	if err != nil {
-		message := fmt.Sprintf("%s cannot be started: %v", safe[0], cause(err))
+		message := fmt.Sprintf("%s cannot be started: %v", safe[0], err)
 		s.Warn(message)
 		ending := &seam.Ending{Reason: "spawn_failed"}
 		ending.Outcome.Int("exit_code", exitCannotStart)
@@ -73,37 +73,37 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 	inputEnded, outputEnded := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(inputEnded)
-		r.toServer(s.Stdin, server.stdin)
+		r.toServer(s.Stdin, server.Stdin)
 	}()
 	go func() {
 		defer close(outputEnded)
-		r.toClient(server.stdout)
+		r.toClient(server.Stdout)
 	}()
 
 	select {
-	case <-server.exited:
+	case <-server.Exited():
 	case <-ctx.Done():
 	case <-inputEnded:
 	case <-r.client.gone:
 	}
-	_ = server.stdin.Close()
+	_ = server.Stdin.Close()
 	ending := &seam.Ending{Reason: "child_exit"}
-	if !s.await(ctx, server.exited, r, s.Grace) {
+	if !s.await(ctx, server.Exited(), r, s.Grace) {
 		if ctx.Err() == nil {
 			s.Warn(fmt.Sprintf("the session is over, but the server has neither answered nor ended for %v; stopping it (see --grace)", s.Grace))
 			ending.Counts.Bool("stopped_by_proxy", true)
 		}
-		server.stop(stopWait)
+		server.Stop(stopWait)
 	}
 	// Its last answers may still be in the pipe, or come from a child of its own.
 	if !s.await(ctx, outputEnded, r, stopWait) {
-		server.stop(0)
+		server.Stop(0)
 		select {
 		case <-outputEnded:
 		case <-time.After(stopWait / 4):
 		}
 	}
-	server.release()
+	server.Release()
 
 	if ctx.Err() != nil {
 		ending.Reason = "interrupt"
