@@ -146,7 +146,7 @@ func (a *analysis) store(owner, key, v value) {
 			a.push(r, v)
 		case r.kind > functionRef:
 		case key.form != exact && key.form != constant:
-			a.write(&r.unkeyed, join(r.unkeyed.value, v))
+			a.widen(r, &r.unkeyed, v)
 			if len(key.atoms) > 0 {
 				a.write(r.field(keysField), join(r.field(keysField).value, key.bare()))
 			}
@@ -178,13 +178,13 @@ func (a *analysis) copyMembers(to *ref, from value) {
 			}
 			a.write(to.field(name), v)
 		}
-		a.write(&to.unkeyed, join(to.unkeyed.value, r.unkeyed.value))
-		a.write(&to.spread, join(to.spread.value, r.spread.value))
+		a.widen(to, &to.unkeyed, r.unkeyed.get())
+		a.widen(to, &to.spread, r.spread.get())
 	}
 	if len(from.atoms) > 0 {
 		for name, s := range to.fields.all {
 			a.write(s, join(s.value, from.part(name)))
 		}
-		a.write(&to.spread, join(to.spread.value, from.bare()))
+		a.widen(to, &to.spread, from.bare())
 	}
 }

@@ -84,13 +84,48 @@ func provesHarmless(_ *analysis, c *call) value {
 }
 
 func provesAddress(_ *analysis, c *call) value {
-	return tested(test{yes: c.arg(0, "").proves(anyRisk &^ host)})
+	return tested(test{yes: c.arg(0, "").proves(anyRisk &^ host).and(checkedByAddress(c.arg(0, "")))})
 }
 
 // parsesAddress raises unless its argument is an IP address, which is still a host.
 func parsesAddress(a *analysis, c *call) value {
-	a.learn(c.arg(0, "address").proves(anyRisk &^ host))
+	a.learn(c.arg(0, "address").proves(anyRisk &^ host).and(checkedByAddress(c.arg(0, "address"))))
 	return c.arg(0, "address").cut("address").given(a.facts)
+}
+
+// checkedByAddress returns what is taken to hold once a URL's host has been turned
+// into addresses: that they are checked. Redirects and a second look-up can still
+// get round that, so the risk stays, but is no longer sure.
+func checkedByAddress(v value) (f facts) {
+	for _, t := range v.atoms {
+		for o := t.origin; o.cut; o = o.parent {
+			if o.name == hostCut {
+				f = append(f, fact{origin: o.whole(), maybe: host})
+			}
+		}
+	}
+	return f
+}
+
+func looksUpHost(a *analysis, c *call) value {
+	a.learn(checkedByAddress(c.arg(0, "host")))
+	return value{}
+}
+
+// parsesStrictly raises unless its argument is a number or the like.
+func parsesStrictly(a *analysis, c *call) value {
+	a.learn(c.arg(0, "").proves(anyRisk))
+	return value{}
+}
+
+func quotesForShell(a *analysis, c *call) value { return without(shell|code)(a, c).marked(shellQuoted) }
+
+// composesURL is urlunparse, whose second part is the host.
+func composesURL(a *analysis, c *call) value {
+	if parts := c.arg(0, "components"); parts.has(listRef) {
+		return concat(literal("https://"), a.item(parts, "1"))
+	}
+	return c.arg(0, "components").bare()
 }
 
 func isInstance(a *analysis, c *call) value {

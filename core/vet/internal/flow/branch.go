@@ -105,7 +105,9 @@ func (a *analysis) mergeWrites(live []path) {
 		if m.last < len(live) {
 			m.values = append(m.values, unwritten(m.slot, live[m.last:]))
 		}
-		a.write(m.slot, joinAll(m.values))
+		v := joinAll(m.values)
+		a.budget -= len(v.refs) * len(m.values) / 4
+		a.write(m.slot, v)
 	}
 }
 
@@ -121,6 +123,7 @@ func unwritten(s *slot, paths []path) value {
 func (a *analysis) keepWrites(p path) {
 	for _, w := range p.writes {
 		if p.exit != returned || !w.slot.local || w.slot.born < a.frame.born {
+			a.budget -= len(w.value.refs) / 4
 			a.write(w.slot, join(w.slot.value, w.value.leaving(p.facts)))
 		}
 	}

@@ -75,9 +75,14 @@ func (c *call) receiverName() string {
 	receiver := c.node.Kid(0).Kid(0)
 	if receiver.Is(tree.Call) {
 		receiver = receiver.Kid(0)
+	} else if receiver.Is(tree.Index) {
+		receiver = receiver.Kid(1)
 	}
-	return receiver.LastName()
+	return spelled(receiver)
 }
+
+// methodName returns the callee as it is written, as in "db.query".
+func (c *call) methodName() string { return strings.TrimPrefix(c.receiverName()+"."+c.name, ".") }
 
 // share returns the client's share in all of c's arguments.
 func (a *analysis) share(c *call) (v value) {
@@ -154,7 +159,7 @@ func (a *analysis) spreadKeywords(c *call, v value) {
 		for name, s := range r.fields.all {
 			c.keywords = append(c.keywords, keyword{name, s.value.given(a.facts)})
 		}
-		if other := join(r.spread.value, r.unkeyed.value); len(other.atoms) > 0 {
+		if other := join(r.spread.get(), r.unkeyed.get()); len(other.atoms) > 0 {
 			c.spreads, c.more = true, join(c.more, other.bare())
 		}
 	}
@@ -162,6 +167,9 @@ func (a *analysis) spreadKeywords(c *call, v value) {
 
 // callMethod calls the method c.name of receiver.
 func (a *analysis) callMethod(receiver value, c *call) value {
+	if among(c.name, parseMethods) && !a.python() && isForeignSchema(receiver, c) {
+		return a.parseWith(nil, c.arg(0, "").known(), c.name[0] == 's')
+	}
 	var own, builtIn value
 	for _, r := range receiver.refs {
 		if a.hasOwnMethod(r, c.name) {
@@ -198,7 +206,13 @@ func (a *analysis) hasOwnMethod(r *ref, name string) bool {
 	case functionRef, boundRef:
 		return !among(name, "bind call apply")
 	case externalRef:
-		return !among(name, "bind call apply then catch finally") && !a.python() || a.python() && !among(name, "joinpath with_name")
+		switch {
+		case r.isData() && among(name, dataMethods):
+			return false
+		case a.python():
+			return !among(name, "joinpath with_name")
+		}
+		return !among(name, "bind call apply then catch finally")
 	}
 	return !among(name, "then catch finally")
 }

@@ -14,6 +14,10 @@ func compare(op string, left, right value) test {
 	switch {
 	case left.form == position:
 		return comparePosition(op+right.text, left)
+	case left.form == count && among(op+right.text, ">0 !=0 >=1"):
+		return left.truth()
+	case left.form == count && among(op+right.text, "==0 <1"):
+		return left.truth().not()
 	case op != "==" && op != "!=":
 		return t
 	case right.form == null:
@@ -53,7 +57,14 @@ func equal(a, b value) (t test) {
 		v, other := pair[0], pair[1]
 		for _, u := range v.atoms {
 			k := fact{origin: u.origin, always: anyRisk &^ other.risk(), incidental: other.form == exact}
+			if other.form == exact && among(strings.ToLower(u.origin.name), "name tool toolname tool_name") {
+				k.tool = other.text
+			}
 			switch {
+			case other.is("..") && u.origin.cut: // a part of a path
+				t.no = append(t.no, fact{origin: u.origin.whole(), always: climb, maybe: climb})
+			case other.is("-") && (u.origin.name == "0" || u.origin.name == cutMark+"slice"):
+				t.no = append(t.no, fact{origin: u.origin.parent, always: option, maybe: option})
 			case u.origin.name == typeCut:
 				if k.origin = u.origin.parent; !among(other.text, "number boolean bigint undefined") {
 					continue
@@ -85,6 +96,16 @@ func trustedPart(u atom) facts {
 // contains returns the test of "item in container".
 func (a *analysis) contains(container, item value) (t test) {
 	switch {
+	case item.form == exact && container.has(recordRef) && len(container.atoms) == 0:
+		var with, without meeting
+		for _, r := range container.refs {
+			if r.fields.get(item.text).isSet() {
+				with.arrive(r.returned)
+			} else {
+				without.arrive(r.returned)
+			}
+		}
+		return test{yes: with.facts, no: without.facts}
 	case len(container.atoms) > 0 && item.risk() == 0:
 		for _, u := range container.atoms {
 			t.yes = append(t.yes, trustedPart(u)...)
@@ -211,6 +232,21 @@ func (a *analysis) match(how string, p *pattern, v value) value {
 	return result
 }
 
+// punctuationCut is a text without its hyphens, underscores or dots.
+const punctuationCut = "punctuation"
+
+// isWord returns the test of v being letters and digits.
+func isWord(v value) test {
+	t := test{yes: v.proves(anyRisk &^ program)}
+	for _, u := range v.atoms {
+		for o := u.origin; o.name == cutMark+punctuationCut; o = o.parent {
+			const safe = anyRisk &^ (program | option | host)
+			t.yes = append(t.yes, fact{origin: o.parent, always: safe, maybe: safe})
+		}
+	}
+	return t
+}
+
 // replace returns v with what is found replaced.
 func (a *analysis) replace(v, found, with value, everywhere bool) value {
 	text := found.text
@@ -227,6 +263,9 @@ func (a *analysis) replace(v, found, with value, everywhere bool) value {
 		gone = escape
 	}
 	result := v.cut("replace")
+	if found.form == exact && among(text, "- _ .") && with.is("") {
+		result = v.cut(punctuationCut)
+	}
 	if v.isText() {
 		result.form, result.text = partial, v.text
 	}

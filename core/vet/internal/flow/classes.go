@@ -185,7 +185,7 @@ func (a *analysis) fillModel(r *ref, c *call) {
 		a.store(r.value(), literal(k.name), k.value)
 	}
 	if len(c.more.atoms) > 0 {
-		a.write(&r.spread, c.more)
+		a.widen(r, &r.spread, c.more)
 	}
 	if r.class.extends("BaseModel") {
 		a.validate(r.value(), a.classSchema(r.class))
@@ -232,7 +232,7 @@ func (a *analysis) ofType(annotation *tree.Node) (v value) {
 func (a *analysis) instanceMember(r *ref, name string) value {
 	self := r.value()
 	if s := r.fields.get(name); s.isSet() {
-		if !s.value.opaque() || s.value.isText() {
+		if !s.value.opaque() || s.value.isText() || s.value.test != nil || a.run != nil && r.id > a.run.start {
 			return s.value
 		}
 		return join(join(s.value, value{}), a.likelyField(r.class, name))
@@ -252,7 +252,7 @@ func (a *analysis) instanceMember(r *ref, name string) value {
 		return v
 	}
 	if r.spread.isSet() {
-		return r.spread.value.part(name)
+		return r.spread.get().part(name)
 	}
 	if likely := a.likelyField(r.class, name); len(likely.refs) > 0 {
 		return likely
@@ -348,6 +348,7 @@ func (a *analysis) super() value {
 			name = s.function.node.Kid(0).Kid(0).Kid(0).LastName()
 		}
 		r := a.newRef(superRef)
+		r.binding = new(binding)
 		if r.class = s.function.owner; s.vars.get(name) != nil {
 			r.self = s.vars.get(name).value
 		}

@@ -142,7 +142,9 @@ func (a *analysis) higherOrder(list, f value, c *call) value {
 			return total
 		}
 		v := a.apply(f, c.with(item, value{}))
-		kept = append(kept, item.given(v.truth().yes))
+		item = item.given(v.truth().yes)
+		item.test = &test{yes: v.truth().yes} // if there is such an item
+		kept = append(kept, item)
 		return v
 	})
 	switch c.name {
@@ -151,7 +153,9 @@ func (a *analysis) higherOrder(list, f value, c *call) value {
 	case "flatMap":
 		return a.newList(a.spreadOut(joinAll(results))...)
 	case "filter":
-		return a.newList(kept...)
+		v := a.newList(kept...)
+		v.test = &test{yes: some(results).yes} // for its length
+		return v
 	case "find", "findLast":
 		v := join(joinAll(kept), value{})
 		v.test = new(some(results))

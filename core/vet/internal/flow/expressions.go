@@ -14,6 +14,7 @@ func (a *analysis) eval(n *tree.Node) value {
 	a.nesting++
 	v := a.evalKind(n).known()
 	a.nesting--
+	a.budget -= len(v.refs) / 4
 	if len(v.atoms) > 0 {
 		a.touches++
 		v = v.given(a.facts)
@@ -127,8 +128,12 @@ func (a *analysis) evalItems(nodes []*tree.Node) []value {
 	return items
 }
 
-// spreadOut is elementsOf, but gives an unknown item for an unknown list.
+// spreadOut is elementsOf, but keeps a text whole, and gives an unknown item for
+// an unknown list.
 func (a *analysis) spreadOut(v value) []value {
+	if v.isText() {
+		return []value{v}
+	}
 	if items := a.elementsOf(v, false); len(items) > 0 || v.has(listRef) {
 		return items
 	}
@@ -154,6 +159,7 @@ func (a *analysis) evalComprehension(n *tree.Node) value {
 	f, outerScope := a.frame, a.scope
 	outer, result := f.collect, a.newRef(listRef)
 	base := len(a.facts)
+	var found meeting // what holds if there is an element
 	a.scope = a.newScope(outerScope)
 	f.collect = func(element *tree.Node) {
 		if element.Is(tree.Pair) {
@@ -162,11 +168,14 @@ func (a *analysis) evalComprehension(n *tree.Node) value {
 			return
 		}
 		v := a.eval(element)
+		found.arrive(a.facts[base:])
 		a.push(result, v.leaving(a.facts[base:]))
 	}
 	a.statement(n.Kid(0))
 	f.collect, a.scope = outer, outerScope
-	return result.value()
+	v := result.value()
+	v.test = &test{yes: found.facts, no: result.returned}
+	return v
 }
 
 func (a *analysis) evalYield(n *tree.Node) value {
@@ -244,7 +253,7 @@ func (a *analysis) shortCircuit(op string, left value, settings bool, next *tree
 	if v.form == constant || v.form == object || v.form == null {
 		v.form = unknown
 	}
-	v.test = &t
+	v.test, v.switchable = &t, op == "&&" && (settings || left.switchable)
 	return v, settings && rightSettings
 }
 
@@ -280,6 +289,9 @@ func (a *analysis) operate(op string, left, right value) value {
 		}
 		return tested(t)
 	case "==", "!=", "<", ">", "<=", ">=":
+		if op == "<=" && left.has(listRef) { // of sets
+			return tested(a.contains(right, a.element(left)))
+		}
 		a.noteComparison(left)
 		a.noteComparison(right)
 		return tested(compare(op, left, right))

@@ -21,6 +21,16 @@ type external struct {
 	result  *ref // of calling it
 }
 
+// dataMethods are those of strings and lists.
+const dataMethods = "some every find findIndex filter map flatMap forEach includes has indexOf slice concat split trim strip rstrip " +
+	"replace replaceAll toLowerCase lower format join"
+
+// isData reports whether e may be a string or a list, and is no library.
+func (e *external) isData() bool {
+	return e.family == ordinary && (strings.Contains(e.name, "()") || strings.HasPrefix(e.name, "process.") ||
+		strings.HasPrefix(e.name, "sys.argv") || strings.HasPrefix(e.name, "os.environ"))
+}
+
 // maxSteps bounds a name. What lies further is unknown.
 const maxSteps = 12
 
@@ -188,6 +198,9 @@ func (a *analysis) unknownMethod(receiver value, c *call) value {
 	}
 	if at, ok := map[string]int{"run_in_executor": 1, "submit": 0}[c.name]; ok && a.python() {
 		return callsArgument(at)(a, c)
+	}
+	if c.name == "getaddrinfo" {
+		return looksUpHost(a, c)
 	}
 	if c.name == "addIssue" { // zod refuses the value
 		a.exit = thrown

@@ -11,6 +11,8 @@ type fact struct {
 	maybe risk
 	// incidental is true if the test was not meant as a check, as "if x" is not.
 	incidental bool
+	// tool is the name that a dispatcher has found the origin to have, if any.
+	tool string
 }
 
 // facts hold at one point of one path. The slice is never changed in place.
@@ -70,6 +72,7 @@ func (f facts) or(g facts) (common facts) {
 				continue
 			}
 			always, maybe := pair[1].about(k.origin)
+			k.tool = ""
 			if k.always &= always; !optional || k.incidental {
 				k.maybe &= maybe
 			}
@@ -116,6 +119,8 @@ func (v value) truth() test {
 		return test{neverYes: true}
 	case v.form == exact || v.form == constant || v.form == partial && v.hasLiteral():
 		return test{neverNo: true}
+	case len(v.atoms) == 0 && v.only(listRef) != nil:
+		return test{no: v.refs[0].returned}
 	case len(v.atoms) == 0:
 		return test{neverNo: v.form == object}
 	}

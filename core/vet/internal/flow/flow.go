@@ -3,10 +3,10 @@
 // It is an abstract interpreter over [tree.Node], the same for every language.
 // It works in three steps:
 //
-//  1. Each module's top level is run, which builds the project's functions,
+//  1. The top level of the server's modules is run, which builds their functions,
 //     classes and tables, and registers handlers however they are wrapped.
-//  2. Each function that this did not reach is run once with unknown arguments,
-//     since a server is often put together in code that only a launcher calls.
+//  2. Functions that this did not reach, and that may set something up, are run
+//     with unknown arguments: often only a launcher calls them.
 //  3. Each handler is run with arguments from the client, and then undone.
 //
 // A value carries an [atom] for each argument that went into it, with the risks
@@ -25,7 +25,7 @@ import (
 // The analysis stops after this many steps, so its time is linear in the source.
 const (
 	baseBudget    = 5_000_000
-	budgetPerNode = 60
+	budgetPerNode = 40
 )
 
 // A place is where the analysis stands on the path that it is following.
@@ -55,11 +55,13 @@ type analysis struct {
 	clock, budget, nesting int
 	touches                int // how often a value of the client's was evaluated
 	changes, oldestChange  int // see noteChange
+	lastPushed             *ref
 	unfinished             string
 
 	defined, ran map[*tree.Node]bool
 	active       map[*tree.Node]int // how often each is on the stack
 	functions    []*ref             // the first closure of each
+	codeNames    map[string]bool    // of all functions and classes
 	methods      map[string][]*ref
 
 	findings map[sinkKey]*finding.Finding
@@ -72,16 +74,15 @@ func Analyse(files []*tree.File) *Result {
 		budget: baseBudget, rules: [2]*rules{tree.Python: pythonRules(), tree.JavaScript: javaScriptRules()},
 		externals: [2]map[string]*ref{{}, {}}, patterns: map[string]*pattern{},
 		defined: map[*tree.Node]bool{}, ran: map[*tree.Node]bool{}, active: map[*tree.Node]int{},
-		methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
+		codeNames: map[string]bool{}, methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
 	}
 	a.addModules(files)
-	share := 0
-	for _, m := range a.all {
-		m.file.Body.Walk(func(*tree.Node) bool { share += budgetPerNode; return true })
-	}
+	share := budgetPerNode * a.survey()
 	a.within(share, "starting the server", func() {
 		for _, m := range a.all {
-			a.load(m)
+			if m.own {
+				a.load(m)
+			}
 		}
 		a.sweep()
 	})
@@ -94,18 +95,6 @@ func (a *analysis) within(share int, doing string, step func()) {
 	a.budget = baseBudget + share
 	if step(); a.budget <= 0 {
 		a.unfinished = "the limit on steps was reached while " + doing + "; scan smaller parts of the tree"
-	}
-}
-
-// sweep runs the functions that nothing has called.
-func (a *analysis) sweep() {
-	for i := 0; i < len(a.functions) && a.budget > 0; i++ {
-		fn := a.functions[i]
-		if a.ran[fn.node] || a.isHandler[fn.node] {
-			continue
-		}
-		a.startIn(fn.scope)
-		a.perhaps(func() { a.apply(a.asMethod(fn), &call{node: fn.node}) })
 	}
 }
 

@@ -18,7 +18,9 @@ type function struct {
 
 	summaries map[uint64]*summary
 	runs      int
-	depth     int // how often it is on the stack
+	cost      int  // the steps of those runs
+	registers bool // one of them registered a handler
+	depth     int  // how often it is on the stack
 }
 
 func (f *function) python() bool { return f.scope.module.file.Language == tree.Python }
@@ -94,7 +96,9 @@ func (a *analysis) decorate(decorators *tree.Node, v value) value {
 func (a *analysis) decorateMethod(n *tree.Node, method *ref) {
 	for _, decorator := range n.Kid(2).From(0) {
 		a.noteDecorator(decorator, method.value())
-		a.perhaps(func() { a.applyDecorator(a.eval(decorator), decorator, method.classOfMethod(), literal(n.Text), method.value()) })
+		a.perhaps(func() {
+			a.applyDecorator(a.eval(decorator), decorator, method.classOfMethod(), literal(n.Text), method.value())
+		})
 	}
 }
 
@@ -152,7 +156,7 @@ func (r *ref) classValue() value {
 
 func (a *analysis) newBound(f *ref, self value) *ref {
 	r := a.newRef(boundRef)
-	r.target, r.self = f, self
+	r.binding = &binding{target: f, self: self}
 	return r
 }
 
@@ -216,6 +220,7 @@ type frame struct {
 	awaits  bool // yield stands for await, as in compiled code
 
 	guard             guard
+	earlier           []earlier
 	breaks, continues *meeting
 	class             *class           // being defined
 	collect           func(*tree.Node) // takes a comprehension's elements
@@ -234,7 +239,7 @@ func (a *analysis) giveBack(v value) {
 	// A result such as {ok: true} or (True, path) is tested through its members.
 	if len(v.refs) == 1 && v.refs[0].id > f.born && v.refs[0].kind <= instanceRef && len(learnt) > 0 {
 		r := v.refs[0]
-		r.returned = learnt
+		r.returned = r.returned.and(learnt)
 		for _, s := range r.fields.all {
 			s.value = s.value.leaving(learnt)
 		}
@@ -327,7 +332,7 @@ func (a *analysis) keywordRecord(keywords []keyword, more value) value {
 		r.field(k.name).value = k.value
 	}
 	if len(more.atoms) > 0 {
-		r.spread.value = more
+		r.made(&r.spread).value = more
 	}
 	return r.value()
 }

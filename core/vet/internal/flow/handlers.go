@@ -14,6 +14,8 @@ type run struct {
 	root    *origin
 	entry   *step
 	raw     *ref // the function whose parsed input is the client's, if any
+	// dispatches is true if the handler serves every tool.
+	dispatches bool
 	// leaked is when the client's data last went into something older than the run.
 	leaked int
 	grown  []grown
@@ -33,7 +35,7 @@ const (
 
 func (a *analysis) runHandlers() {
 	for _, fn := range a.functions {
-		fn.summaries, fn.runs = nil, 0
+		fn.summaries, fn.runs, fn.cost = nil, 0, 0
 	}
 	if len(a.registered) == 0 {
 		a.registered = a.dispatchers
@@ -61,10 +63,10 @@ func (a *analysis) runHandler(h handler, listed map[Handler]*Handler) {
 	}
 	a.startIn(signature.scope)
 	fn := a.asMethod(h.fn)
-	if self := fn.refs[0].self; h.schema == nil && !signature.python() && self.has(instanceRef) && h.sources == 0 {
-		a.toolParts(self, &h)
+	if bound := fn.only(boundRef); bound != nil && h.schema == nil && !signature.python() && h.sources == 0 {
+		a.toolParts(bound.self, &h)
 	}
-	r := &run{handler: listed[public], start: a.tick(), root: &origin{}}
+	r := &run{handler: listed[public], start: a.tick(), root: &origin{}, dispatches: h.dispatches}
 	r.entry = &step{module: signature.scope.module, line: signature.node.Line, at: r.start}
 	if h.raw {
 		r.raw = h.fn.closure()
@@ -95,8 +97,8 @@ func (a *analysis) javaScriptArguments(c *call, h handler, signature *ref) {
 	if all {
 		h.sources = max(len(params), 1)
 	}
-	if first := h.fn.first; first != nil {
-		params = params[min(len(first.args), len(params)):]
+	if h.fn.kind == boundRef && h.fn.first != nil {
+		params = params[min(len(h.fn.first.args), len(params)):]
 	}
 	for i := range h.sources {
 		name := "arguments"
@@ -155,7 +157,7 @@ func (a *analysis) pythonArgument(p *tree.Node) value {
 	v, types := a.run.source(name), a.eval(annotation)
 	if model := types.only(classRef); model != nil && model.class.extends("BaseModel") {
 		r := a.newInstance(model.class)
-		r.spread.value = v
+		r.made(&r.spread).value = v
 		v.refs = r.value().refs
 	}
 	if types.has(externalRef) && among(types.refs[len(types.refs)-1].last, "Path PurePath FilePath") {

@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/arcaeon-go/arcaeon/core/vet/tree"
+import (
+	"slices"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
 
 // A refKind is a type of thing that values refer to.
 type refKind uint8
@@ -23,25 +27,33 @@ type ref struct {
 	id   int // on the analysis's clock
 	kind refKind
 
+	alone [1]*ref // itself, so that a value of it needs no memory
+
 	fields *table
 	// Of a record or instance: what was stored under unknown keys, and the client's
 	// objects whose members it has taken over.
-	unkeyed, spread slot
+	unkeyed, spread *slot   // nil until they are written
 	items           []value // of a list
-	// returned is what held when a function returned this record.
+	// returned is what held when a function returned this record. Of a list, it is
+	// what holds if it is empty, as a list of errors may be.
 	returned facts
 	module   *module // if this is a module's namespace
 
 	*function        // of a function
 	class     *class // of a class or instance, or what a superRef looks above
 	assumed   bool   // the instance is of class or of any subclass
-	target    *ref   // of a boundRef
-	self      value  // of a boundRef or superRef
-	first     *call  // a boundRef's first arguments
+	*binding         // of a boundRef or superRef
 	bindings  map[*ref]*ref
 	*external         // of an externalRef
 	schema    *schema // of a schemaRef
 	native    func(c *call) value
+}
+
+// A binding is what a function has been given ahead of its call.
+type binding struct {
+	target *ref
+	self   value
+	first  *call // its first arguments, if any
 }
 
 func (a *analysis) tick() int {
@@ -50,15 +62,62 @@ func (a *analysis) tick() int {
 }
 
 func (a *analysis) newRef(kind refKind) *ref {
-	id := a.tick()
 	a.budget -= 2
-	return &ref{id: id, kind: kind, unkeyed: slot{value: nothing, born: id}, spread: slot{value: nothing, born: id}}
+	r := &ref{id: a.tick(), kind: kind}
+	r.alone[0] = r
+	return r
+}
+
+// get returns the value of a slot that may be nil.
+func (s *slot) get() value {
+	if s == nil {
+		return nothing
+	}
+	return s.value
+}
+
+// made returns r's slot at place, which it makes if need be.
+func (r *ref) made(place **slot) *slot {
+	if *place == nil {
+		*place = &slot{value: nothing, born: r.id}
+	}
+	return *place
+}
+
+// widen adds v to what r's slot at place may be.
+func (a *analysis) widen(r *ref, place **slot, v value) {
+	if v.form != unset {
+		a.write(r.made(place), join((*place).get(), v))
+	}
 }
 
 func (a *analysis) newList(items ...value) value {
 	r := a.newRef(listRef)
+	if a.budget -= len(items) / 4; len(items) > maxPlainItems {
+		items = a.condense(items)
+	}
 	r.items = items
 	return r.value()
+}
+
+// maxPlainItems is above the length of a command line.
+const maxPlainItems = 256
+
+// condense joins the later items of a long list, but for those that may be tools.
+func (a *analysis) condense(items []value) []value {
+	kept, rest := slices.Clone(items[:maxPlainItems/2]), []value{}
+	seen := map[*ref]bool{}
+	for _, item := range items[maxPlainItems/2:] {
+		if len(item.refs) == 1 && !seen[item.refs[0]] && len(kept) < maxItems && a.leadsToCode(item, 2) {
+			kept, seen[item.refs[0]] = append(kept, item), true
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	if len(rest) == 0 {
+		return kept
+	}
+	return append(kept, joinAll(rest))
 }
 
 func (a *analysis) newNative(run func(*call) value) value {
@@ -205,6 +264,10 @@ func (a *analysis) write(s *slot, v value) {
 	if s.born < a.branchStart {
 		a.journal = append(a.journal, write{s, s.value})
 	}
+	if s.local && s.born > a.frame.born && s.value.form == unset { // a new variable changes nothing that was there
+		s.value = v
+		return
+	}
 	if len(v.atoms) > 0 && v.risk()&^s.value.risk() != 0 || len(v.refs) > 0 && !sameRefs(v.refs, s.value.refs) {
 		a.noteChange(s.born, v)
 	}
@@ -217,8 +280,10 @@ func sameRefs(a, b []*ref) bool { return len(a) == len(b) && a[0] == b[0] }
 // of the functions being run cannot repeat.
 func (a *analysis) noteChange(born int, v value) {
 	a.oldestChange = min(a.oldestChange, born)
-	a.changes++
-	if a.run != nil && born < a.run.start && a.contents(v).risk() != 0 {
+	if a.run == nil || a.contents(v).risk() == 0 {
+		return
+	}
+	if a.changes++; born < a.run.start {
 		a.run.leaked = a.tick()
 	}
 }
@@ -230,11 +295,12 @@ func (a *analysis) push(list *ref, items ...value) {
 	if a.run != nil && list.id < a.run.start {
 		a.run.grown = append(a.run.grown, grown{list, list.items})
 	}
+	a.lastPushed = list
 	for _, item := range items {
 		if !item.opaque() {
 			a.noteChange(list.id, item)
 		}
-		if len(list.items) < maxItems {
+		if n := len(list.items); n < maxPlainItems || n < maxItems && !item.opaque() {
 			list.items = append(list.items, item)
 		}
 	}
@@ -280,5 +346,5 @@ func (r *ref) held(yield func(value) bool) {
 			return
 		}
 	}
-	_ = yield(r.unkeyed.value) && yield(r.spread.value)
+	_ = yield(r.unkeyed.get()) && yield(r.spread.get())
 }

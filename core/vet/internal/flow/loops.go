@@ -31,8 +31,10 @@ func (a *analysis) rounds(n *tree.Node) (ends, breaks *meeting) {
 	outerBreaks, outerContinues, outerScope := f.breaks, f.continues, a.scope
 	defer func() { f.breaks, f.continues, a.scope = outerBreaks, outerContinues, outerScope }()
 	items, body := []value{{}}, n.Kid(1)
+	runs := false // for certain
 	if n.Is(tree.Each) {
-		items, body = a.elementsOf(a.eval(n.Kid(1)), n.Has(tree.Keys)), n.Kid(2)
+		over := a.eval(n.Kid(1))
+		items, body, runs = a.elementsOf(over, n.Has(tree.Keys)), n.Kid(2), over.form == exact || n.Kid(1).Is(tree.List)
 	}
 	ends, breaks = &meeting{base: len(a.facts)}, &meeting{base: len(a.facts)}
 	f.breaks = breaks
@@ -56,7 +58,9 @@ func (a *analysis) rounds(n *tree.Node) (ends, breaks *meeting) {
 		if n.Is(tree.Each) && f.continues.arrived {
 			ends.facts, ends.arrived = f.continues.facts, true
 		}
-		if p.exit != thrown {
+		if runs && p.exit == running && !breaks.arrived {
+			a.merge(false, path{writes: p.writes})
+		} else if p.exit != thrown {
 			a.keepWrites(p)
 		}
 	})
@@ -65,14 +69,14 @@ func (a *analysis) rounds(n *tree.Node) (ends, breaks *meeting) {
 }
 
 // maxRounds bounds the product of nested loops that are run item by item.
-const maxRounds = 20_000
+const maxRounds = 2_000
 
 // inTurn calls round for each item where telling them apart can matter, as with
 // tools or their names, and otherwise for all at once.
 func (a *analysis) inTurn(items []value, round func(value)) {
-	distinct := slices.ContainsFunc(items, func(v value) bool { return a.leadsToCode(v, 2) }) ||
-		len(items) <= 8 && a.repeats == 1 || a.run == nil && len(items) <= 200 && a.repeats == 1 && items[0].form == exact
-	if len(items) == 0 || !distinct || a.repeats*len(items) > maxRounds {
+	distinct := len(items) == 0 || slices.ContainsFunc(items, func(v value) bool { return a.leadsToCode(v, 2) }) ||
+		len(items) <= 8 && a.repeats == 1 || len(items) <= 32 && a.repeats == 1 && items[0].form == exact || a.run == nil && len(items) <= 200 && a.repeats == 1 && items[0].form == exact
+	if len(items) == 0 || !distinct || a.repeats > 1 && a.repeats*len(items) > maxRounds || a.repeats > 32 && a.run != nil {
 		items = []value{joinAll(items).known()}
 	}
 	outer := a.repeats
@@ -94,7 +98,7 @@ func (a *analysis) inTurn(items []value, round func(value)) {
 // leadsToCode reports whether v is or holds a function or class of the project.
 func (a *analysis) leadsToCode(v value, depth int) bool {
 	for _, r := range v.refs[:min(len(v.refs), 4)] {
-		if r.callable() || r.kind == classRef || r.kind == instanceRef || r.module != nil {
+		if r.callable() || r.kind == classRef || r.kind == instanceRef || r.module != nil || a.run == nil && r.describesTool() {
 			return true
 		}
 		left := 16
@@ -126,6 +130,7 @@ func (a *analysis) jump(kind tree.Kind) {
 func (a *analysis) elementsOf(v value, keys bool) (items []value) {
 	for _, r := range v.refs {
 		switch {
+		case len(items) > maxItems:
 		case r.kind == listRef && !keys:
 			items = append(items, r.items...)
 		case r.kind == recordRef && (keys || a.python()):
@@ -134,6 +139,11 @@ func (a *analysis) elementsOf(v value, keys bool) (items []value) {
 			items = append(items, a.entriesOf(r)...)
 		case r.kind != listRef && r.kind != externalRef: // a generator stands for what it yields
 			items = append(items, r.value())
+		}
+	}
+	if v.form == exact && len(v.text) <= 32 && !keys {
+		for _, char := range v.text {
+			items = append(items, literal(string(char)))
 		}
 	}
 	if len(v.atoms) > 0 && keys {

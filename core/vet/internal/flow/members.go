@@ -10,6 +10,9 @@ import (
 // member returns v.name.
 func (a *analysis) member(v value, name string) value {
 	result := nothing
+	if name == "length" && v.has(listRef) && len(v.atoms) == 0 {
+		return lengthOf(v)
+	}
 	if len(v.refs) == 1 {
 		result = a.memberOf(v.refs[0], name)
 	} else if len(v.refs) > 1 {
@@ -51,9 +54,9 @@ func clientMember(v value, name string) value {
 	case name == "parent" || name == "parents":
 		return v.part(folderCut).marked(all)
 	case among(name, "name stem suffix"):
-		return v.cut(name).without(escape)
+		return v.cut(name).without(escape).unmarked()
 	}
-	return v.cut(name)
+	return v.cut(name).unmarked()
 }
 
 func (a *analysis) memberOf(r *ref, name string) value {
@@ -92,7 +95,7 @@ func (a *analysis) recordMember(r *ref, name string) value {
 	if r.module != nil {
 		return a.moduleMember(r, name)
 	}
-	if v := join(r.unkeyed.value, r.spread.value.partIfSet(name)); v.form != unset {
+	if v := join(r.unkeyed.get(), r.spread.get().partIfSet(name)); v.form != unset {
 		return join(v, value{})
 	}
 	return none.leaving(r.returned)
@@ -144,6 +147,8 @@ func (a *analysis) index(v, key value) value {
 			found = append(found, r.items...)
 		case numbered && r.fields.get(key.text).isSet():
 			found = append(found, a.memberOf(r, key.text))
+		case r.kind == externalRef && r.family == httpClient: // a method by its name
+			found = append(found, a.externalMember(r, "get"))
 		case r.kind <= classRef:
 			found = append(found, a.membersLike(r, key)...)
 		}
@@ -173,10 +178,10 @@ func (a *analysis) membersLike(r *ref, key value) (found []value) {
 		}
 	}
 	if r.unkeyed.isSet() {
-		found = append(found, r.unkeyed.value)
+		found = append(found, r.unkeyed.get())
 	}
 	if r.spread.isSet() {
-		found = append(found, r.spread.value.cut("item"))
+		found = append(found, r.spread.get().cut("item"))
 	}
 	return found
 }
@@ -224,7 +229,7 @@ func (a *analysis) keysOf(r *ref) (keys []value) {
 
 // otherKeys returns the keys of r that are not known.
 func (a *analysis) otherKeys(r *ref) value {
-	v := r.spread.value.cut("key")
+	v := r.spread.get().cut("key")
 	if s := r.fields.get(keysField); s.isSet() {
 		v = join(v, s.value)
 	}
@@ -235,7 +240,7 @@ func (a *analysis) entriesOf(r *ref) (entries []value) {
 	for _, name := range a.memberNames(r, false) {
 		entries = append(entries, a.newList(literal(name), a.memberOf(r, name)))
 	}
-	if other := join(r.unkeyed.value, r.spread.value.partIfSet(cutMark+"item")); other.form != unset {
+	if other := join(r.unkeyed.get(), r.spread.get().partIfSet(cutMark+"item")); other.form != unset {
 		if len(other.atoms) > 0 || len(other.refs) < 2 {
 			return append(entries, a.newList(a.otherKeys(r), other))
 		}
@@ -257,4 +262,9 @@ func (a *analysis) sliceFrom(v value, start int) value {
 		return a.newList(append([]value(nil), list.items[max(min(start, len(list.items)-1), 0):]...)...)
 	}
 	return join(v.cut("slice"), value{refs: v.refs})
+}
+
+func lengthOf(list value) value {
+	t := list.truth()
+	return value{form: count, test: &test{yes: t.yes, no: t.no}}
 }

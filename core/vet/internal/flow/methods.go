@@ -80,7 +80,7 @@ func (a *analysis) textMethod(v value, c *call) (value, bool) {
 	case among(name, "endswith endsWith"):
 		return tested(a.anyOf(v, first, endsWith)), true
 	case among(name, "isdigit isdecimal isnumeric isalnum isalpha isidentifier"):
-		return tested(test{yes: v.proves(anyRisk &^ program)}), true
+		return tested(isWord(v)), true
 	case among(name, "replace replaceAll") && len(c.args) > 1:
 		with := c.args[1]
 		if slices.ContainsFunc(with.refs, (*ref).callable) {
@@ -123,7 +123,7 @@ func trimmed(v value, how, chars string) value {
 
 // split cuts a text into words. The client's share can then start any of them.
 func (a *analysis) split(v value) value {
-	rest := v.cut("split").changed(func(t *atom) {
+	rest := v.cut("split").unmarked().changed(func(t *atom) {
 		if t.risk&shell != 0 {
 			t.risk, t.sure = t.risk|option, t.sure|option
 		}

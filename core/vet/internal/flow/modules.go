@@ -16,6 +16,7 @@ type module struct {
 	exports   *slot   // JavaScript's module.exports
 	stars     []value // the modules whose every name it has too
 	searching bool
+	own       bool // see survey
 }
 
 // modules finds the modules of one language by path.

@@ -52,7 +52,9 @@ func resolves(a *analysis, c *call) value {
 
 func normalises(_ *analysis, c *call) value { return c.arg(0, "path").known().marked(resolved) }
 
-func baseName(_ *analysis, c *call) value { return c.arg(0, "p").cut("base").without(escape) }
+func baseName(_ *analysis, c *call) value {
+	return c.arg(0, "p").cut("base").without(escape).unmarked()
+}
 
 func folderName(_ *analysis, c *call) value {
 	v := c.arg(0, "p")

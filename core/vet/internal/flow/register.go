@@ -20,6 +20,8 @@ type handler struct {
 	// raw is true if the function reads JSON-RPC itself, so that what it parses is
 	// the client's too.
 	raw bool
+	// dispatches is true if it serves every tool.
+	dispatches bool
 }
 
 // A registry collects what may be handlers.
@@ -89,7 +91,7 @@ func (a *analysis) enlist(list *[]handler, sort byte, fn value, h handler) {
 
 // register handles a call of an SDK's registrar, and reports whether c is one.
 func (a *analysis) register(name string, c *call) (result value, ok bool) {
-	h, fn := handler{line: c.node.Line, sources: 1}, value{}
+	h, fn := handler{line: c.node.Line, sources: 1, dispatches: name == "call_tool" || mentions(name, "request")}, value{}
 	switch {
 	case name == "setRequestHandler" || name == "add_request_handler":
 		if !mentions(spelled(c.node.Kid(1))+c.arg(0, "").text, requestKinds) {
@@ -218,24 +220,28 @@ func (a *analysis) noteDecorator(n *tree.Node, fn value) {
 	}
 }
 
+// describesTool reports whether r has a name or a description, and a schema.
+func (r *ref) describesTool() bool {
+	return (r.fields.get("description") != nil || r.fields.get("name") != nil) &&
+		slices.ContainsFunc(r.fields.names, func(key string) bool { return mentions(key, "schema parameters") })
+}
+
 // noteRecord takes an object with a name, a schema and a function for a suspect.
 func (a *analysis) noteRecord(r *ref, n *tree.Node) {
-	if a.run != nil || r.fields.len() < 3 || r.fields.get("description") == nil && r.fields.get("name") == nil {
-		return
-	}
-	if slices.ContainsFunc(r.fields.names, func(key string) bool { return mentions(key, "schema parameters") }) {
+	if a.run == nil && r.describesTool() {
 		h := handler{line: n.Line}
 		a.enlist(&a.suspects, 's', a.toolParts(r.value(), &h), h)
 	}
 }
 
+func isToolClass(name string) bool {
+	return strings.HasSuffix(name, "Tool") || strings.HasSuffix(name, "ToolHandler") || strings.HasSuffix(name, "ToolBase")
+}
+
 // noteClass takes the main method of a class such as SearchTool for a suspect.
 func (a *analysis) noteClass(c *class) {
-	isTool := func(name string) bool {
-		return strings.HasSuffix(name, "Tool") || strings.HasSuffix(name, "ToolHandler") || strings.HasSuffix(name, "ToolBase")
-	}
-	if !slices.ContainsFunc(c.lineage[1:], func(k *class) bool { return isTool(k.node.Text) }) && !isTool(c.node.Text) &&
-		!slices.ContainsFunc(c.outside, func(base *ref) bool { return isTool(base.last) }) {
+	if !slices.ContainsFunc(c.lineage[1:], func(k *class) bool { return isToolClass(k.node.Text) }) && !isToolClass(c.node.Text) &&
+		!slices.ContainsFunc(c.outside, func(base *ref) bool { return isToolClass(base.last) }) {
 		return
 	}
 	for name := range strings.SplitSeq(runMethods, " ") {
@@ -278,7 +284,7 @@ func (a *analysis) noteComparison(v value) {
 		body := a.scope.module.file.Body
 		fn.function = &function{node: &tree.Node{Kind: tree.Func, Line: 1, Kids: []*tree.Node{nil, body}}, scope: a.scope}
 	}
-	h := handler{name: "tools/call", line: fn.node.Line, raw: true}
+	h := handler{name: "tools/call", line: fn.node.Line, raw: true, dispatches: true}
 	a.enlist(&a.dispatchers, 'd', fn.value(), h)
 }
 

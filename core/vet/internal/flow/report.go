@@ -34,7 +34,8 @@ var (
 		"Resolve the path, then check that it lies in the allowed folder, comparing whole path components.", false}
 	hostHarm = &harm{finding.SSRF, host, finding.High, "chooses the host that is contacted by",
 		`Check the parsed host name against a list, or start the URL with a fixed prefix that ends in "/".`, false}
-	sqlHarm = &harm{finding.SQLInjection, sql, finding.High, "becomes part of the SQL that is run by",
+	browserHarm = &harm{finding.SSRF, host, finding.Medium, "chooses the address that a browser opens in", hostHarm.fix, false}
+	sqlHarm     = &harm{finding.SQLInjection, sql, finding.High, "becomes part of the SQL that is run by",
 		"Pass values as bound parameters, and take table and column names from a fixed list.", false}
 	deserHarm = &harm{finding.UnsafeDeser, deser, finding.High, "is deserialised, which can run code, by",
 		"Use a format that holds only data, such as JSON or YAML with a safe loader.", true}
@@ -72,13 +73,21 @@ func (a *analysis) report(h *harm, name string, c *call, v value) {
 		f.Detail = fmt.Sprintf("a value that is not constant %s %s; no handler's argument was seen to reach it", h.what, name)
 	} else {
 		argument := argumentName(v.atoms[at].origin)
-		f.Detail = fmt.Sprintf("the argument %q of %q %s %s", argument, a.run.handler.Name, h.what, name)
+		f.Detail = fmt.Sprintf("the argument %q of %q %s %s", argument, a.toolName(), h.what, name)
 		if f.Severity == finding.Low {
-			f.Detail += ", unless the server's settings prevent it"
+			f.Detail += ", unless a check that rests on settings or on DNS prevents it"
 		}
 		f.Via = a.via(v.atoms[at].trail, argument, step{module: a.scope.module, line: c.node.Line, note: name})
 	}
 	a.findings[key] = &f
+}
+
+// toolName names the tool that is being followed.
+func (a *analysis) toolName() string {
+	if i := slices.IndexFunc(a.facts, func(k fact) bool { return k.tool != "" }); i >= 0 && a.run.dispatches {
+		return a.facts[i].tool
+	}
+	return a.run.handler.Name
 }
 
 func argumentName(o *origin) string {
@@ -112,7 +121,7 @@ func (a *analysis) via(trail *step, argument string, sink step) []finding.Step {
 	entry.note, sink.note = argument+" comes from the client", "reaches "+sink.note
 	var via []finding.Step
 	for i, s := range slices.Concat([]step{entry}, steps, []step{sink}) {
-		next := finding.Step{File: s.module.file.Path, Line: int(s.line), Handler: a.run.handler.Name, Note: s.note}
+		next := finding.Step{File: s.module.file.Path, Line: int(s.line), Handler: a.toolName(), Note: s.note}
 		if i > 1 && via[len(via)-1].File == next.File && via[len(via)-1].Line == next.Line {
 			via = via[:len(via)-1]
 		}

@@ -79,7 +79,7 @@ func compileRules(tables ...[]row) *rules {
 
 // Methods of the families' objects, in every language.
 const (
-	sqlMethods      = "execute executemany executescript execute_query exec_driver_sql query prepare exec raw mogrify copy_expert"
+	sqlMethods      = "execute executemany executescript execute_query exec_driver_sql query prepare exec raw mogrify copy_expert batch execute_statement start_query_execution"
 	otherSQLMethods = "run all get each sql fetch fetchrow fetchval fetch_all fetch_one fetch_val execute_fetchall command " +
 		"any one none many oneOrNone manyOrNone unsafe literal " + rawSQLMethods
 	rawSQLMethods = "$queryRawUnsafe $executeRawUnsafe whereRaw orderByRaw havingRaw joinRaw groupByRaw"
@@ -89,6 +89,7 @@ const (
 
 	simpleGitMethods = "raw diff diffSummary log show checkout checkoutLocalBranch checkoutBranch clone fetch pull push branch " +
 		"merge rebase reset revert revparse tag add rm listRemote stash catFile"
+	saveMethods = "save savefig to_csv to_excel to_json to_parquet to_pickle toFile saveAs"
 	pathMethods = "open read_text read_bytes write_text write_bytes unlink rmdir mkdir touch rename iterdir glob rglob walk chmod symlink_to"
 )
 
@@ -102,6 +103,6 @@ const (
 	gitValueFlags = "-m -n -C -c -b -B -e -F -S -G -L -U -t -o --message --author --since --until --before --after --grep --format --pretty " +
 		"--branch --depth --max-count --skip --date --git-dir --work-tree"
 	// switches take no value, in most programs but git.
-	switches = "-a -A -l -v -q -s -r -R -y -g -L -sS -sSL -fsSL -av -avz -az --all --all-namespaces --force --json --rm --no-headers " +
+	switches = "-a -A -v -q -s -r -R -y -g -L -sS -sSL -fsSL -av -avz -az --all --all-namespaces --force --json --rm --no-headers " +
 		"--verbose --quiet --silent --recursive --line-number --no-heading --ignore-case --hidden --files --dry-run"
 )

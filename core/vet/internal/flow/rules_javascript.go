@@ -25,6 +25,7 @@ func javaScriptSinks() []row {
 		{"", "execa cross-spawn", rule{sink: startsProcess}},
 		{"execa cross-spawn node-pty Bun", "execa execaSync sync spawn spawnSync", rule{sink: startsProcess}},
 		{"execa", "execaCommand execaCommandSync command commandSync", rule{sink: startsCommand}},
+		{"@kubernetes/client-node.Exec()", "exec", rule{sink: execsInPod}},
 		{"child_process", "fork", rule{sink: takes(programHarm, 0, "")}},
 
 		{"", "eval", rule{sink: takes(codeHarm, 0, "")}},
@@ -65,6 +66,8 @@ func javaScriptFunctions() []row {
 		{"console", "log error warn info debug", rule{result: harmless}},
 		{"Number", "isInteger isSafeInteger isFinite", rule{result: provesHarmless}},
 		{"net", "isIP isIPv4 isIPv6", rule{result: provesAddress}},
+		{"", "dns/promises", rule{alias: "dns"}},
+		{"dns", "lookup resolve resolve4 resolve6", rule{result: looksUpHost}},
 		{"Array", "isArray", rule{result: harmless}},
 
 		{"", "String", rule{result: firstAsText}},

@@ -17,6 +17,8 @@ func pythonSinks() []row {
 		{"asyncio asyncio.subprocess", "create_subprocess_shell", shellCommand},
 		{"pexpect", "spawn run", shellCommand},
 		{"paramiko.SSHClient() paramiko.client.SSHClient()", "exec_command", shellCommand},
+		{"asyncssh.connect() fabric.Connection()", "run sudo", shellCommand},
+		{"code.InteractiveConsole() code.InteractiveInterpreter()", "push runsource runcode", rule{sink: takes(codeHarm, 0, "source")}},
 		{"subprocess", "run call check_call check_output Popen", rule{sink: startsProcess}},
 		{"asyncio asyncio.subprocess", "create_subprocess_exec", rule{sink: startsProcess}},
 		{"anyio trio", "run_process open_process", rule{sink: startsProcessOrShell}},
@@ -28,7 +30,7 @@ func pythonSinks() []row {
 		{"runpy", "run_path run_module", rule{sink: takes(codeHarm, 0, "path_name mod_name")}},
 		{"sympy sympy.parsing.sympy_parser", "sympify parse_expr", rule{sink: takes(codeHarm, 0, "s")}},
 		{"pandas", "eval", rule{sink: takes(codeHarm, 0, "expr")}},
-		{"jinja2", "Template", rule{sink: takes(codeHarm, 0, "source")}},
+		{"jinja2 jinja2.Environment()", "Template from_string", rule{sink: takes(codeHarm, 0, "source")}},
 
 		{"pickle cPickle _pickle marshal dill cloudpickle joblib", "load loads Unpickler", loads},
 		{"jsonpickle", "decode loads", loads},
@@ -47,13 +49,18 @@ func pythonSinks() []row {
 		{"glob", "glob iglob", rule{sink: opensPath}},
 		{"zipfile", "ZipFile", rule{sink: opensPath}},
 		{"pandas", "read_csv read_excel read_json read_parquet read_table", rule{sink: opensPath}},
-		{"openpyxl", "load_workbook", rule{sink: opensPath}},
+		{"openpyxl docx pptx", "load_workbook Document Presentation", rule{sink: opensPath}},
+		{"fitz pymupdf pdfplumber pypdf PyPDF2", "open PdfReader", rule{sink: opensPath}},
+		{"matplotlib.pyplot cv2", "savefig imread imwrite", rule{sink: opensPath}},
 
-		{"", "requests httpx aiohttp urllib3 cloudscraper", rule{family: httpClient}},
+		{"", "requests httpx aiohttp urllib3 cloudscraper niquests", rule{family: httpClient}},
 		{"urllib.request urllib2", "urlopen urlretrieve", rule{sink: requestsURL}},
 		{"urllib.request", "build_opener", rule{family: httpClient}},
 		{"http.client", "HTTPConnection HTTPSConnection", rule{sink: takes(hostHarm, 0, "host")}},
-		{"feedparser", "parse", rule{sink: requestsURL}},
+		{"curl_cffi", "requests", rule{alias: "requests"}},
+		{"requests httpx", "Request", rule{sink: takes(hostHarm, 1, "url")}},
+		{"feedparser trafilatura", "parse fetch_url", rule{sink: requestsURL}},
+		{"markitdown.MarkItDown()", "convert convert_uri convert_url", rule{sink: requestsURL}},
 
 		{"", "sqlite3 aiosqlite psycopg psycopg2 psycopg_pool asyncpg pymysql aiomysql MySQLdb mysql mariadb pyodbc pymssql duckdb " +
 			"cx_Oracle oracledb sqlalchemy sqlmodel databases snowflake clickhouse_connect clickhouse_driver trino", rule{family: database}},
@@ -67,12 +74,18 @@ func pythonSinks() []row {
 
 func pythonFunctions() []row {
 	return []row{
-		{"", "int float bool len abs round hash id range type callable hasattr print sum ord", rule{result: harmless}},
+		{"", "bool abs round hash id range type callable hasattr print sum ord", rule{result: harmless}},
 		{"ast", "literal_eval", rule{result: parsesData}},
 		{"hashlib uuid tempfile time datetime random secrets logging math hmac",
-			"md5 sha1 sha256 sha512 blake2b new uuid4 uuid5 UUID mkdtemp mkstemp NamedTemporaryFile TemporaryDirectory getLogger", rule{result: harmless}},
+			"md5 sha1 sha256 sha512 blake2b new uuid4 uuid5 mkdtemp mkstemp NamedTemporaryFile TemporaryDirectory getLogger", rule{result: harmless}},
 		{"os.path", "exists isfile isdir islink getsize getmtime", rule{result: harmless}},
-		{"ipaddress", "ip_address ip_network", rule{result: parsesAddress}},
+		{"", "int float", rule{result: parsesStrictly}},
+		{"uuid decimal", "UUID Decimal", rule{result: parsesStrictly}},
+		{"socket", "getaddrinfo gethostbyname gethostbyname_ex", rule{result: looksUpHost}},
+		{"subprocess", "list2cmdline", rule{result: firstAsText}},
+		{"urllib.parse", "urlunparse urlunsplit", rule{result: composesURL}},
+		{"ipaddress", "ip_address ip_network IPv4Address IPv6Address", rule{result: parsesAddress}},
+		{"", "len", rule{result: func(_ *analysis, c *call) value { return lengthOf(c.arg(0, "").known()) }}},
 		{"", "isinstance", rule{result: isInstance}},
 
 		{"", "str bytes bytearray compile", rule{result: firstAsText}},
@@ -94,7 +107,7 @@ func pythonFunctions() []row {
 		{"json", "dumps", rule{result: without(code | option | program)}},
 		{"", "repr", rule{result: without(code | option | program)}},
 
-		{"shlex pipes", "quote join", rule{result: without(shell | code)}},
+		{"shlex pipes", "quote join", rule{result: quotesForShell}},
 		{"shlex", "split", rule{result: splitsWords}},
 		{"urllib.parse", "quote", rule{result: quotesURL}},
 		{"urllib.parse", "quote_plus urlencode", rule{result: without(shell | code | sql | escape)}},

@@ -104,7 +104,7 @@ func (a *analysis) validatorSchema(c *class, method *tree.Node) (s *schema) {
 		case "model_validator":
 			s = a.probe(func(v value) value {
 				self := a.newInstance(c)
-				self.spread.value = v
+				self.made(&self.spread).value = v
 				run(self.value(), v)
 				return v
 			})
@@ -112,4 +112,3 @@ func (a *analysis) validatorSchema(c *class, method *tree.Node) (s *schema) {
 	}
 	return s
 }
-

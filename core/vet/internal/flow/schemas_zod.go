@@ -90,3 +90,17 @@ func (a *analysis) parseWith(s *schema, v value, wrapped bool) value {
 	r.field("data").value, r.field("success").value, r.field("error").value = v, value{}, value{}
 	return r.value()
 }
+
+// isForeignSchema reports whether a parse method is that of a schema that cannot
+// be read, because it comes from another package or from a bundled copy of zod.
+func isForeignSchema(receiver value, c *call) bool {
+	if receiver.has(schemaRef) || len(receiver.atoms) > 0 {
+		return false
+	}
+	for _, r := range receiver.refs {
+		if r.fields.get("_def") != nil || r.fields.get("_zod") != nil {
+			return true
+		}
+	}
+	return mentions(c.receiverName(), "schema") && !receiver.has(instanceRef) || receiver.opaque() && c.name != "assert"
+}

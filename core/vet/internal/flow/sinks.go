@@ -91,15 +91,42 @@ func (a *analysis) reportArgv(name string, c *call, argv []value) {
 	started := programName(argv[0], c)
 	for i := 1; i < len(argv); i++ {
 		switch before := argv[i-1].text; {
-		case i > 1 && among(strings.ToLower(before), "-c -lc -ic -ec /c /k -command") && (started == "" || among(started, shells)):
+		case i > 1 && among(strings.ToLower(before), "-c -lc -ic -ec /c /k -command") && (started == "" || among(started, shells) || slices.ContainsFunc(argv[:i], isShell)),
+			among(started, "powershell pwsh") && !among(strings.ToLower(before), "-file -f") && argv[i].hasLiteral():
 			a.report(shellHarm, name, c, argv[i])
 		case i > 1 && among(before, "-c -e -p -r --eval eval") && among(started, interpreters):
 			a.report(codeHarm, name, c, argv[i])
+		case i > 1 && among(before, "--output --out --output-file --outfile"):
+			a.reportPath(name, c, argv[i])
 		}
 	}
+	if input := a.setting(c, "input"); len(argv) == 1 && among(started, shells+" "+interpreters) {
+		a.report(codeHarm, started, c, input)
+	}
+	a.report(shellHarm, started, c, joinText(remoteCommand(started, argv), literal(" ")))
 	if among(started, optionProne) {
 		a.reportOptions(started, c, argv[1:])
 	}
+}
+
+func isShell(word value) bool {
+	return among(strings.TrimSuffix(strings.ToLower(word.text[strings.LastIndexAny(word.text, `/\`)+1:]), ".exe"), shells)
+}
+
+// remoteCommand returns the words that ssh or adb joins for a shell elsewhere.
+func remoteCommand(started string, argv []value) []value {
+	for i := 1; i < len(argv); i++ {
+		isHost := !strings.HasPrefix(argv[i].text, "-") && !takesValue(started, argv[i-1])
+		if started == "adb" && argv[i].is("shell") || started == "ssh" && isHost {
+			return argv[i+1:]
+		}
+	}
+	return nil
+}
+
+// execsInPod is the Kubernetes client's Exec.exec.
+func execsInPod(a *analysis, name string, c *call) {
+	a.reportArgv(name, c, a.argumentsIn(c.arg(3, "")))
 }
 
 // programName returns a program's name without its folder or version.
@@ -178,7 +205,7 @@ func setsBaseURL(a *analysis, name string, c *call) {
 }
 
 func runsSQL(a *analysis, name string, c *call) {
-	v := c.arg(0, "sql query statement operation text")
+	v := c.arg(0, "sql query statement operation text Sql QueryString")
 	if v.has(recordRef) {
 		v = join(a.ownMember(v, "text"), a.ownMember(v, "sql"))
 	}
@@ -216,12 +243,14 @@ func (a *analysis) familySink(r *ref, c *call) {
 	case c.node.Has(tree.Tagged) || a.run == nil:
 	case r.family == database && among(r.last, sqlMethods+" "+otherSQLMethods) && !strings.HasSuffix(r.name, "()"):
 		if !a.python() || !among(r.last, "get run all") {
-			runsSQL(a, r.last, c)
+			runsSQL(a, c.methodName(), c)
 		}
 	case r.family == httpClient && (among(r.last, httpMethods) || r.steps == 0 || !a.python() && strings.HasSuffix(r.name, "()")):
 		requestsURL(a, r.name, c)
 	case r.family == httpClient && among(r.last, httpMakers):
 		setsBaseURL(a, r.name, c)
+	case r.family == gitLibrary && strings.HasSuffix(r.name, ".index.add"):
+		a.reportPath("index.add", c, a.contents(c.arg(0, "items")))
 	case r.family == gitLibrary && (!a.python() || strings.Contains(r.name, ".git.") || strings.Contains(r.name, "Git().") || among(r.last, "clone_from fetch pull push")):
 		a.runsGit("git "+r.last, c)
 	}
@@ -229,7 +258,7 @@ func (a *analysis) familySink(r *ref, c *call) {
 
 // guessSink looks at a method of something whose type is not known.
 func (a *analysis) guessSink(c *call) {
-	first := c.arg(0, "sql query url")
+	first := c.arg(0, "sql query url Sql QueryString")
 	if a.run == nil || c.node.Has(tree.Tagged) || len(a.share(c).atoms) == 0 {
 		return
 	}
@@ -238,11 +267,15 @@ func (a *analysis) guessSink(c *call) {
 	switch {
 	case among(c.name, sqlMethods+" "+otherSQLMethods) && (looksLikeSQL(first.text) || looksLikeSQL(text)),
 		among(c.name, sqlMethods) && isDatabaseName(receiver), among(c.name, rawSQLMethods):
-		runsSQL(a, c.name, c)
+		runsSQL(a, c.methodName(), c)
 	case among(c.name, httpMethods) && mentions(receiver, "session http client axios") && looksLikeURL(first, c):
-		requestsURL(a, c.receiverName()+"."+c.name, c)
+		requestsURL(a, c.methodName(), c)
 	case receiver == "git":
 		a.runsGit("git "+c.name, c)
+	case c.name == "goto" && mentions(receiver, "page"):
+		a.report(browserHarm, "page.goto", c, first)
+	case among(c.name, saveMethods) && (c.name != "save" || a.python() && mentions(c.node.Kid(1).LastName(), "path file out dest target")):
+		a.reportPath(c.name, c, first)
 	case a.python() && among(c.name, "glob rglob"):
 		a.reportPath("Path."+c.name, c, first)
 	}
@@ -261,7 +294,7 @@ func looksLikeSQL(text string) bool {
 	switch {
 	case len(all) < 2:
 		return false
-	case among(all[0], "PRAGMA EXPLAIN TRUNCATE"):
+	case among(all[0], "PRAGMA EXPLAIN TRUNCATE DESCRIBE"):
 		return true
 	}
 	return among(all[0], "SELECT WITH DELETE SHOW") && has("FROM") || all[0] == "INSERT" && has("INTO") || all[0] == "UPDATE" && has("SET") ||

@@ -109,12 +109,45 @@ func (a *analysis) choose(condition *tree.Node, yes, no func()) {
 	f := a.frame
 	outer := f.guard
 	f.guard = max(outer, byClient)
-	if settings {
+	if settings = settings || v.switchable; settings {
 		f.guard = max(outer, bySettings)
 	}
-	p, q := a.explore(t.yes, yes), a.explore(t.no, no)
-	f.guard = outer
+	a.lastPushed = nil
+	p := a.explore(t.yes.and(f.recall(condition)), yes)
+	pushed := a.lastPushed
+	a.lastPushed = nil
+	q := a.explore(t.no, no)
+	if pushed != nil && a.lastPushed == nil && a.run != nil && pushed.id > a.run.start {
+		pushed.returned = pushed.returned.and(q.facts) // if it stays empty
+	}
+	f.guard, a.lastPushed = outer, nil
+	if len(p.facts) > len(t.yes) && p.exit == running && len(f.earlier) < 16 {
+		f.earlier = append(f.earlier, earlier{condition, p.facts})
+	}
 	a.merge(settings, p, q)
+}
+
+// An earlier is a condition, and the checks that were made under it.
+type earlier struct {
+	condition *tree.Node
+	facts     facts
+}
+
+// recall returns the checks that an earlier statement made under the same condition.
+func (f *frame) recall(condition *tree.Node) facts {
+	for _, e := range f.earlier {
+		if e.condition != condition && sameTree(e.condition, condition) {
+			return e.facts
+		}
+	}
+	return nil
+}
+
+func sameTree(a, b *tree.Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Kind == b.Kind && a.Text == b.Text && slices.EqualFunc(a.Kids, b.Kids, sameTree)
 }
 
 // isFixed reports whether n is a flag that this call was given as a constant.
@@ -204,7 +237,8 @@ func (a *analysis) try(n *tree.Node) {
 	f.guard = byClient
 	for _, catch := range n.From(2) {
 		paths = append(paths, a.explore(nil, func() {
-			a.keepWrites(path{writes: body.writes})
+			// A flag is set last, once nothing has been thrown.
+			a.keepWrites(path{writes: slices.DeleteFunc(slices.Clone(body.writes), func(w write) bool { return w.value.form == constant })})
 			a.assign(catch.Kid(0), value{}, tree.Declared)
 			a.block(catch.Kid(1))
 		}))

@@ -24,7 +24,12 @@ const (
 	runsWithText     = 40
 	runsWithContents = 160
 	runsAtStartUp    = 6 // for arguments that hold no code
-	maxRuns          = 20_000
+
+	// A run that a summary cannot repeat is made again if the function is cheap,
+	// or has not cost much yet.
+	cheapRun        = 80
+	costAtStartUp   = 4_000
+	costForHandlers = 100_000
 
 	maxNesting = 100_000 // of expressions, over all calls
 )
@@ -39,14 +44,16 @@ func (a *analysis) invoke(fn *ref, c *call) value {
 	}
 	shape := a.shapeOf(fn, c)
 	s := fn.summaries[shape.sum]
-	if s != nil && (s.repeatable || fn.runs > maxRuns || shape.detail == outline && (a.run != nil || !shape.code)) {
+	if s != nil && (s.repeatable || shape.detail >= outline) {
 		return a.repeat(s, shape)
 	}
 	fn.runs++
 	outerChange, repeats := a.oldestChange, a.repeats
 	s = &summary{atoms: shape.atoms, start: a.tick()}
 	a.oldestChange, a.repeats = s.start, 1
+	budget, registered := a.budget, len(a.registered)+len(a.suspects)
 	f := a.execute(fn, c)
+	fn.cost, fn.registers = fn.cost+budget-a.budget, fn.registers || len(a.registered)+len(a.suspects) > registered
 	result := joinAll(f.results)
 	if f.yields.form != unset {
 		result = f.yields
@@ -73,7 +80,7 @@ func (a *analysis) conclude(s *summary, learnt facts) {
 }
 
 func (a *analysis) repeat(s *summary, shape *shape) value {
-	t := &translation{a: a, from: s, to: shape.atoms, left: maxCopied}
+	t := &translation{a: a, from: s, to: shape.atoms, left: maxCopied, repeating: a.run != nil}
 	v := t.value(s.result)
 	if shape.detail != whole && v.form != object {
 		v.form, v.text = unknown, ""
@@ -88,7 +95,8 @@ type detail uint8
 const (
 	whole detail = iota
 	noText
-	outline
+	outline // of data, but each function and each instance from start-up
+	sketch  // only which functions, not which closures
 )
 
 // A shape is a digest of arguments that leaves out which origins they have.
@@ -97,7 +105,6 @@ type shape struct {
 	detail detail
 	sum    uint64
 	atoms  []atom
-	code   bool // they hold functions or classes
 	left   int
 }
 
@@ -106,29 +113,41 @@ var seed = maphash.MakeSeed()
 func (a *analysis) shapeOf(fn *ref, c *call) *shape {
 	s := &shape{a: a, left: 256}
 	values := c.values()
-	if a.run == nil && fn.runs >= runsAtStartUp {
-		s.code = slices.ContainsFunc(values, func(v value) bool { return a.leadsToCode(v, 2) })
-	}
-	switch {
-	case a.run == nil && !s.code && fn.runs >= runsAtStartUp, a.run != nil && fn.runs >= runsWithContents:
-		s.detail = outline
-	case a.run != nil && fn.runs >= runsWithText:
-		s.detail = noText
-	}
-	if a.run != nil {
+	s.detail = a.detailFor(fn, values)
+	if a.run != nil && s.detail < sketch {
 		s.mix(uint64(a.run.leaked) + 1)
 	}
 	for _, k := range c.keywords {
 		s.mix(maphash.String(seed, k.name))
 	}
-	if a.run != nil || s.detail != outline || fn.runs < runsWithContents {
-		s.add(c.self, 4)
+	if a.run == nil && s.detail == sketch {
+		return s
 	}
+	s.add(c.self, 4)
 	for _, v := range values {
 		s.add(v, 4)
 	}
 	a.budget -= (256 - s.left) / 4
 	return s
+}
+
+func (a *analysis) detailFor(fn *ref, values []value) detail {
+	cheap := fn.cost < cheapRun*fn.runs
+	switch {
+	case a.run != nil && fn.cost > costForHandlers && !cheap && fn.runs >= runsAtStartUp:
+		return sketch
+	case a.run != nil && fn.runs >= runsWithContents:
+		return outline
+	case a.run != nil && fn.runs >= runsWithText:
+		return noText
+	case a.run != nil || fn.runs < runsAtStartUp && fn.cost < costAtStartUp || fn.registers:
+		return whole
+	case !cheap && fn.cost > costAtStartUp:
+		return sketch
+	case slices.ContainsFunc(values, func(v value) bool { return a.leadsToCode(v, 2) }):
+		return whole
+	}
+	return outline
 }
 
 func (s *shape) mix(n uint64) { s.sum = (s.sum ^ n ^ s.sum>>29) * 0x9E3779B97F4A7C15 }
@@ -139,7 +158,7 @@ func (s *shape) add(v value, depth int) {
 	if s.detail == whole || v.form == constant && s.detail == noText && len(v.text) > 3 {
 		s.mix(uint64(v.form) ^ maphash.String(seed, v.text))
 	}
-	if s.detail == outline && s.a.run != nil {
+	if s.detail >= outline && s.a.run != nil {
 		v = s.a.contents(v)
 		s.mix(uint64(v.risk())<<16 | uint64(v.sure()))
 		s.atoms = append(s.atoms, v.atoms[:min(1, len(v.atoms))]...)
@@ -182,7 +201,11 @@ func (s *shape) addRef(r *ref, depth int) {
 	case r.kind == boundRef && run != nil && r.id > run.start && r.first == nil && depth > 0:
 		s.mix(uint64(r.target.id))
 		s.add(r.self, depth-1)
-	case s.detail == outline && (data && (r.kind != instanceRef || run != nil) || r.kind == schemaRef):
+	case s.detail == sketch && r.kind == functionRef:
+		s.mix(uint64(r.node.Line)<<32 ^ uint64(r.scope.module.namespace.id))
+	case r.kind == instanceRef && data && run != nil && !s.a.holdsAnything(r):
+		s.mix(uint64(r.class.ref.id))
+	case s.detail >= outline && (data && (r.kind != instanceRef || run != nil) || r.kind == schemaRef):
 		if r.class != nil {
 			s.mix(uint64(r.class.ref.id))
 		}
@@ -201,6 +224,16 @@ func (s *shape) addRef(r *ref, depth int) {
 	}
 }
 
+// holdsAnything reports whether an instance has more in it than the server's plain data.
+func (a *analysis) holdsAnything(r *ref) bool {
+	for v := range r.held {
+		if len(v.atoms) > 0 || v.isText() || len(v.refs) > 0 && (a.leadsToCode(v, 1) || v.has(externalRef) || len(a.contents(v).atoms) > 0) {
+			return true
+		}
+	}
+	return false
+}
+
 const maxCopied = 100
 
 // A translation copies a summary's result for other arguments.
@@ -209,7 +242,9 @@ type translation struct {
 	from   *summary
 	to     []atom // nil to keep the origins
 	copies map[*ref]*ref
-	left   int
+	// repeating is true if the copy is for a handler, not for the summary itself.
+	repeating bool
+	left      int
 }
 
 func (t *translation) origin(o *origin) (*origin, *step) {
@@ -279,6 +314,9 @@ func (t *translation) ref(r *ref) *ref {
 	if r.id < t.from.start || r.kind == externalRef || r.kind == schemaRef || r.module != nil {
 		return r
 	}
+	if t.repeating && r.kind == instanceRef && len(t.to) == 0 {
+		return r // it holds nothing of the client's, and what is put in it is undone
+	}
 	if copied := t.copies[r]; copied != nil {
 		return copied
 	}
@@ -294,9 +332,20 @@ func (t *translation) ref(r *ref) *ref {
 	for _, item := range r.items {
 		copied.items = append(copied.items, t.value(item))
 	}
-	for i := range r.fields.len() {
-		copied.field(r.fields.names[i]).value = t.value(r.fields.slots[i].value)
+	slots, born := make([]slot, r.fields.len()), copied.id
+	if !t.repeating && t.a.run != nil {
+		born = 0
 	}
-	copied.unkeyed.value, copied.spread.value = t.value(r.unkeyed.value), t.value(r.spread.value)
+	copied.fields = &table{names: make([]string, 0, len(slots)), slots: make([]*slot, 0, len(slots))}
+	for i := range slots {
+		slots[i] = slot{value: t.value(r.fields.slots[i].value), born: born}
+		copied.fields.add(r.fields.names[i], &slots[i])
+	}
+	if r.unkeyed != nil {
+		copied.made(&copied.unkeyed).value = t.value(r.unkeyed.value)
+	}
+	if r.spread != nil {
+		copied.made(&copied.spread).value = t.value(r.spread.value)
+	}
 	return copied
 }

@@ -83,6 +83,7 @@ const (
 	parsedURL                     // its members are a URL's
 	pathObject                    // its members are those of a pathlib.Path
 	shellQuotes                   // safe between single quotes in a shell
+	shellQuoted                   // safe in a shell, unless it is put between quotes
 	sqlQuotes                     // safe between quotes in SQL
 )
 

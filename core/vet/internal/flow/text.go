@@ -52,7 +52,10 @@ func (t *atom) follow(before string) {
 	if t.marks&shellQuotes != 0 && strings.Count(before, "'")%2 == 1 {
 		t.clear(shell)
 	}
-	if t.marks&sqlQuotes != 0 && (strings.Count(before, "'")+strings.Count(before, `"`)+strings.Count(before, "`"))%2 == 1 {
+	if t.marks&shellQuoted != 0 && strings.HasSuffix(before, `"`) && strings.Count(before, `"`)%2 == 1 {
+		t.origin, t.risk, t.sure = t.origin.part(cutMark+"requoted"), t.risk|shell, t.sure|shell
+	}
+	if t.marks &^= shellQuoted; t.marks&sqlQuotes != 0 && (strings.Count(before, "'")+strings.Count(before, `"`)+strings.Count(before, "`"))%2 == 1 {
 		t.clear(sql)
 	}
 }

@@ -13,6 +13,8 @@ type value struct {
 	text  string
 	test  *test // nil if truth can work it out
 	form  form
+	// switchable marks a condition that a setting alone can make false.
+	switchable bool
 }
 
 // A form says what is known of a value itself.
@@ -27,6 +29,7 @@ const (
 	partial       // a string like text, with gaps
 	object        // one of refs, for certain
 	position      // an index, whose test is of being found
+	count         // a length, whose test is of not being zero
 )
 
 // The gaps in a partial text.
@@ -43,7 +46,7 @@ var (
 
 func literal(text string) value { return value{form: exact, text: text} }
 
-func (r *ref) value() value { return value{refs: []*ref{r}, form: object} }
+func (r *ref) value() value { return value{refs: r.alone[:], form: object} }
 
 func (v value) risk() (r risk) {
 	for _, t := range v.atoms {
@@ -107,6 +110,8 @@ func (v value) without(r risk) value { return v.changed(func(t *atom) { t.clear(
 
 func (v value) marked(m marks) value { return v.changed(func(t *atom) { t.marks |= m }) }
 
+func (v value) unmarked() value { return v.changed(func(t *atom) { t.marks = 0 }) }
+
 // bare returns only the client's share in v.
 func (v value) bare() value { return value{atoms: v.atoms} }
 
@@ -117,7 +122,11 @@ func (v value) part(name string) value {
 
 // cut returns the client's share in something computed from v.
 func (v value) cut(how string) value {
-	return v.bare().changed(func(t *atom) { t.origin, t.marks = t.origin.part(cutMark+how), t.marks&^parsedURL })
+	return v.bare().changed(func(t *atom) {
+		if t.origin.name != hostCut || !among(how, "strip rstrip lstrip removeprefix replace") { // else it is still the host
+			t.origin, t.marks = t.origin.part(cutMark+how), t.marks&^parsedURL
+		}
+	})
 }
 
 // join returns a value that may be either.
@@ -170,8 +179,12 @@ func (v value) known() value {
 	return v
 }
 
-// maxRefs is above the number of tools that one table can have.
-const maxRefs = 10_000
+const (
+	// maxRefs is above the number of tools that one table can have.
+	maxRefs = 10_000
+	// maxDataRefs bounds the other objects that a value stands for. The newest stay.
+	maxDataRefs = 32
+)
 
 func joinRefs(a, b []*ref) []*ref {
 	switch {
@@ -186,5 +199,24 @@ func joinRefs(a, b []*ref) []*ref {
 func sortedRefs(refs []*ref) []*ref {
 	slices.SortFunc(refs, func(a, b *ref) int { return a.id - b.id })
 	refs = slices.Compact(refs)
-	return refs[:min(len(refs), maxRefs)]
+	if len(refs) <= maxDataRefs {
+		return refs
+	}
+	kept := refs[:0]
+	for i, r := range refs {
+		if len(kept) < maxRefs && (i >= len(refs)-maxDataRefs || r.mayBeTool()) {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+func (r *ref) mayBeTool() bool {
+	switch r.kind {
+	case recordRef:
+		return r.fields.get("name") != nil || r.fields.get("handler") != nil || r.fields.get("execute") != nil
+	case listRef, externalRef:
+		return false
+	}
+	return true
 }

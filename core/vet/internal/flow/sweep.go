@@ -1,0 +1,141 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+)
+
+// survey reads each module for signs of tools, and returns the number of nodes.
+// A module is the server's own if it has such signs, or imports one that does.
+func (a *analysis) survey() (nodes int) {
+	importers := map[*module][]*module{}
+	var own []*module
+	for _, m := range a.all {
+		a.scope = &scope{module: m}
+		m.file.Body.Walk(func(n *tree.Node) bool {
+			nodes++
+			switch n.Kind {
+			case tree.Func, tree.Class:
+				a.codeNames[n.Text] = true
+			case tree.Import:
+				a.noteImport(importers, m, n.Text)
+			case tree.Member:
+				if from := n.Kid(0); from.Is(tree.Import) && a.python() { // it may be a submodule
+					a.noteImport(importers, m, strings.TrimSuffix(from.Text, ".")+"."+n.Text)
+				}
+			}
+			if !m.own && isSignOfTools(n) {
+				m.own, own = true, append(own, m)
+			}
+			return true
+		})
+	}
+	for i := 0; i < len(own); i++ {
+		for _, m := range importers[own[i]] {
+			if !m.own {
+				m.own, own = true, append(own, m)
+			}
+		}
+	}
+	return nodes
+}
+
+func (a *analysis) noteImport(importers map[*module][]*module, from *module, name string) {
+	if m := a.findModule(name); m != nil {
+		importers[m] = append(importers[m], from)
+	}
+}
+
+func isSignOfTools(n *tree.Node) bool {
+	switch n.Kind {
+	case tree.Import:
+		return strings.Contains(n.Text, "mcp") || strings.Contains(n.Text, "modelcontextprotocol")
+	case tree.String:
+		return n.Text == "tools/call" || n.Text == "inputSchema" || n.Text == "input_schema"
+	case tree.Class:
+		return isToolClass(n.Text)
+	case tree.Call:
+		return isRegistrarName(n.Kid(0).LastName())
+	case tree.Func:
+		for _, decorator := range n.Kid(2).From(0) {
+			if isRegistrarName(decorator.LastName()) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isRegistrarName(name string) bool {
+	switch name = strings.TrimSuffix(name, "s"); {
+	case strings.HasSuffix(name, "tool"), strings.HasSuffix(name, "Tool"), name == "setRequestHandler":
+		return true
+	case strings.Contains(name, "esource") || strings.Contains(name, "rompt") || strings.Contains(name, "Tool"):
+		return name != "prompt" && among(name, registrars)
+	}
+	return false
+}
+
+// sweep runs the functions that nothing has called, and that may set the server up.
+func (a *analysis) sweep() {
+	for i := 0; i < len(a.functions) && a.budget > 0; i++ {
+		fn := a.functions[i]
+		if a.ran[fn.node] || a.isHandler[fn.node] {
+			continue
+		}
+		if a.startIn(fn.scope); a.maySetUp(fn) {
+			a.perhaps(func() { a.apply(a.asMethod(fn), &call{node: fn.node}) })
+		}
+	}
+}
+
+// setUpWords are in the names of functions that fill in an object after it is made.
+const setUpWords = "init setup set_up connect start open load create configure register lifespan enter"
+
+// maySetUp reports whether fn can register a handler, or store or hand over what
+// one will use, or has a call that deserves a note. Others only compute.
+func (a *analysis) maySetUp(fn *ref) (found bool) {
+	if !fn.scope.module.own && !mentions(fn.node.Text, setUpWords) {
+		return false
+	}
+	if among(fn.node.Text, "main serve run_server") {
+		return fn.scope.module.own
+	}
+	isCode := func(n *tree.Node) bool {
+		if n.Is(tree.Keyword) || n.Is(tree.Spread) {
+			n = n.Kid(0)
+		}
+		if n.Is(tree.Name) {
+			s := fn.scope.find(n.Text)
+			return s != nil && a.leadsToCode(a.read(s), 2)
+		}
+		return n.Is(tree.Member) && a.codeNames[n.Text]
+	}
+	fn.node.Kid(1).Walk(func(n *tree.Node) bool {
+		switch n.Kind {
+		case tree.Func, tree.Class, tree.Outer, tree.Import:
+			found = true
+		case tree.Assign:
+			target := n.Kid(0)
+			found = found || target.Is(tree.Member) || isCode(n.Kid(1)) || !n.Has(tree.Declared) && !fn.python() && fn.scope.find(target.LastName()) != nil
+		case tree.Call:
+			name := n.Kid(0).LastName()
+			found = found || isRegistrarName(name) || n.Kid(0).Is(tree.Name) && among(name, "eval exec execSync Function") ||
+				among(name, "system popen getattr") || name == "loads" && n.Kid(0).Kid(0).LastName() != "json" ||
+				name != "" && name[0] < 'a' && mentions(name, "server tool registry mcp handler app")
+			fallthrough
+		case tree.List, tree.Pair, tree.Each:
+			for _, kid := range n.From(1) {
+				found = found || isCode(kid)
+			}
+			found = found || n.Is(tree.List) && isCode(n.Kid(0))
+		case tree.Keyword:
+			found = found || n.Text == "shell" || n.Text == "description"
+		case tree.String:
+			found = found || isSignOfTools(n) || n.Text == "description"
+		}
+		return !found
+	})
+	return found
+}
