@@ -130,7 +130,7 @@ var resavings = map[string]func(string) string{
 	"mixed":       func(s string) string { return strings.Replace(s, "\n", "\r\n", 1) },
 	"BOM":         func(s string) string { return "\uFEFF" + strings.TrimPrefix(s, "\uFEFF") },
 	"blank lines": replacing("\n", "\n\n"),
-	"no last LF":  func(s string) string { return strings.TrimSpace(s) },
+	"no last LF":  strings.TrimSpace,
 }
 
 func TestResavingIsNotTampering(t *testing.T) {

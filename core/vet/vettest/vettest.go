@@ -36,7 +36,7 @@ func Run(t *testing.T, pattern string, opts vet.Options) {
 				t.Fatal(err)
 			}
 			if grade.Gap != nil {
-				t.Errorf("incomplete: %s", grade.Gap.Detail)
+				t.Errorf("incomplete: %s", grade.Detail)
 			}
 			for _, f := range grade.Findings {
 				at := place{f.File, f.Line, f.Check}

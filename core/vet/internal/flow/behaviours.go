@@ -228,21 +228,3 @@ func makesPromise(a *analysis, c *call) value {
 	a.perhaps(func() { a.apply(c.arg(0, "").known(), c.with(resolve, value{})) })
 	return v.known()
 }
-
-// startsProcessOrShell is anyio's, which gives a string to a shell.
-func startsProcessOrShell(a *analysis, name string, c *call) {
-	if command := c.arg(0, "command"); command.has(listRef) {
-		a.reportArgv(name, c, a.argumentsIn(command))
-	} else {
-		a.report(shellHarm, name, c, command)
-	}
-}
-
-// startsCommand is execa's, which cuts a string into words unless it is given a shell.
-func startsCommand(a *analysis, name string, c *call) {
-	if command := c.arg(0, "").known(); a.setting(c, "shell").enabled() {
-		a.report(shellHarm, name, c, command)
-	} else {
-		a.reportArgv(name, c, a.argumentsIn(a.split(command)))
-	}
-}

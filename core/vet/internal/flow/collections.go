@@ -41,9 +41,10 @@ func (a *analysis) recordMethod(v value, c *call) (value, bool) {
 func (a *analysis) view(what string, v value) value {
 	var entries []value
 	for _, r := range v.refs {
-		if r.kind == recordRef || r.kind == instanceRef {
+		switch r.kind {
+		case recordRef, instanceRef:
 			entries = append(entries, a.entriesOf(r)...)
-		} else if r.kind == listRef {
+		case listRef:
 			entries = append(entries, a.numbered(r.items)...)
 		}
 	}

@@ -55,6 +55,7 @@ type analysis struct {
 	clock, budget, nesting int
 	touches                int // how often a value of the client's was evaluated
 	changes, oldestChange  int // see noteChange
+	recursing              int // see maxRecursing
 	lastPushed             *ref
 	unfinished             string
 

@@ -160,7 +160,7 @@ func (a *analysis) pythonArgument(p *tree.Node) value {
 		r.made(&r.spread).value = v
 		v.refs = r.value().refs
 	}
-	if types.has(externalRef) && among(types.refs[len(types.refs)-1].last, "Path PurePath FilePath") {
+	if slices.ContainsFunc(types.refs, func(r *ref) bool { return r.kind == externalRef && among(r.last, "Path PurePath FilePath") }) {
 		v = v.marked(pathObject)
 	}
 	a.validate(v, a.fieldSchema(annotation, p.Kid(2)))

@@ -74,9 +74,7 @@ const maxRounds = 2_000
 // inTurn calls round for each item where telling them apart can matter, as with
 // tools or their names, and otherwise for all at once.
 func (a *analysis) inTurn(items []value, round func(value)) {
-	distinct := len(items) == 0 || slices.ContainsFunc(items, func(v value) bool { return a.leadsToCode(v, 2) }) ||
-		len(items) <= 8 && a.repeats == 1 || len(items) <= 32 && a.repeats == 1 && items[0].form == exact || a.run == nil && len(items) <= 200 && a.repeats == 1 && items[0].form == exact
-	if len(items) == 0 || !distinct || a.repeats > 1 && a.repeats*len(items) > maxRounds || a.repeats > 32 && a.run != nil {
+	if !a.distinct(items) {
 		items = []value{joinAll(items).known()}
 	}
 	outer := a.repeats
@@ -93,6 +91,16 @@ func (a *analysis) inTurn(items []value, round func(value)) {
 		}
 	}
 	a.repeats = outer
+}
+
+func (a *analysis) distinct(items []value) bool {
+	switch n := len(items); {
+	case n == 0, a.repeats > 1 && a.repeats*n > maxRounds, a.repeats > 32 && a.run != nil:
+		return false
+	case a.repeats == 1 && (n <= 8 || items[0].form == exact && (n <= 32 || n <= 200 && a.run == nil)):
+		return true
+	}
+	return slices.ContainsFunc(items, func(v value) bool { return a.leadsToCode(v, 2) })
 }
 
 // leadsToCode reports whether v is or holds a function or class of the project.

@@ -31,13 +31,8 @@ func (a *analysis) builtInMethod(receiver value, c *call) value {
 	if v, ok := a.listMethod(receiver, c); ok {
 		return v
 	}
-	if c.name == "joinpath" || c.name == "with_name" {
-		return pythonPath(a, c.with(append([]value{receiver}, c.withRest(c.args)...)...))
-	}
-	if len(receiver.atoms) > 0 && a.python() {
-		if v, ok := a.pathMethod(receiver, c); ok {
-			return v
-		}
+	if v, ok := a.pathMethod(receiver, c); ok {
+		return v
 	}
 	if v, ok := a.textMethod(receiver, c); ok {
 		return v
@@ -190,7 +185,7 @@ func (a *analysis) formatPercent(format, values value) value {
 	})
 }
 
-// pathMethod is a method of a pathlib.Path that the client has a share in.
+// pathMethod is a method of a pathlib.Path.
 func (a *analysis) pathMethod(v value, c *call) (value, bool) {
 	first := c.arg(0, "").known()
 	var inside facts
@@ -198,6 +193,9 @@ func (a *analysis) pathMethod(v value, c *call) (value, bool) {
 		inside = v.provesOfWhole(escape, resolved)
 	}
 	switch name := c.name; {
+	case name == "joinpath" || name == "with_name":
+		return pythonPath(a, c.with(append([]value{v}, c.withRest(c.args)...)...)), true
+	case len(v.atoms) == 0 || !a.python():
 	case name == "resolve":
 		return resolvePath(v).without(option).marked(pathObject), true
 	case among(name, "absolute expanduser as_posix with_suffix __fspath__"):

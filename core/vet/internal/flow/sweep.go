@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
@@ -102,40 +103,53 @@ func (a *analysis) maySetUp(fn *ref) (found bool) {
 	if among(fn.node.Text, "main serve run_server") {
 		return fn.scope.module.own
 	}
-	isCode := func(n *tree.Node) bool {
-		if n.Is(tree.Keyword) || n.Is(tree.Spread) {
-			n = n.Kid(0)
-		}
-		if n.Is(tree.Name) {
-			s := fn.scope.find(n.Text)
-			return s != nil && a.leadsToCode(a.read(s), 2)
-		}
-		return n.Is(tree.Member) && a.codeNames[n.Text]
-	}
 	fn.node.Kid(1).Walk(func(n *tree.Node) bool {
-		switch n.Kind {
-		case tree.Func, tree.Class, tree.Outer, tree.Import:
-			found = true
-		case tree.Assign:
-			target := n.Kid(0)
-			found = found || target.Is(tree.Member) || isCode(n.Kid(1)) || !n.Has(tree.Declared) && !fn.python() && fn.scope.find(target.LastName()) != nil
-		case tree.Call:
-			name := n.Kid(0).LastName()
-			found = found || isRegistrarName(name) || n.Kid(0).Is(tree.Name) && among(name, "eval exec execSync Function") ||
-				among(name, "system popen getattr") || name == "loads" && n.Kid(0).Kid(0).LastName() != "json" ||
-				name != "" && name[0] < 'a' && mentions(name, "server tool registry mcp handler app")
-			fallthrough
-		case tree.List, tree.Pair, tree.Each:
-			for _, kid := range n.From(1) {
-				found = found || isCode(kid)
-			}
-			found = found || n.Is(tree.List) && isCode(n.Kid(0))
-		case tree.Keyword:
-			found = found || n.Text == "shell" || n.Text == "description"
-		case tree.String:
-			found = found || isSignOfTools(n) || n.Text == "description"
-		}
+		found = found || a.setsUp(n)
 		return !found
 	})
 	return found
+}
+
+func (a *analysis) setsUp(n *tree.Node) bool {
+	switch n.Kind {
+	case tree.Func, tree.Class, tree.Outer, tree.Import:
+		return true
+	case tree.Assign:
+		setsOuter := !n.Has(tree.Declared) && !a.python() && a.scope.find(n.Kid(0).LastName()) != nil
+		return setsOuter || n.Kid(0).Is(tree.Member) || a.namesCode(n.Kid(1))
+	case tree.Call:
+		return isNotableCall(n.Kid(0)) || slices.ContainsFunc(n.From(1), a.namesCode)
+	case tree.List, tree.Pair, tree.Each:
+		return slices.ContainsFunc(n.Kids, a.namesCode)
+	case tree.Keyword:
+		return n.Text == "shell" || n.Text == "description"
+	case tree.String:
+		return isSignOfTools(n) || n.Text == "description"
+	}
+	return false
+}
+
+func isNotableCall(callee *tree.Node) bool {
+	switch name := callee.LastName(); name {
+	case "eval", "exec", "execSync", "Function":
+		return callee.Is(tree.Name)
+	case "system", "popen", "getattr":
+		return true
+	case "loads":
+		return callee.Kid(0).LastName() != "json"
+	default:
+		return isRegistrarName(name) || name != "" && name[0] < 'a' && mentions(name, "server tool registry mcp handler app")
+	}
+}
+
+// namesCode reports whether n may be a function or class, or a table of them.
+func (a *analysis) namesCode(n *tree.Node) bool {
+	if n.Is(tree.Keyword) || n.Is(tree.Spread) {
+		n = n.Kid(0)
+	}
+	if n.Is(tree.Name) {
+		s := a.scope.find(n.Text)
+		return s != nil && a.leadsToCode(a.read(s), 2)
+	}
+	return n.Is(tree.Member) && a.codeNames[n.Text]
 }
