@@ -44,7 +44,7 @@ type host struct {
 
 func newHost(table []verb.Verb, stdin io.Reader, stdout, stderr io.Writer) *host {
 	h := &host{stdout: &output{Writer: stdout}, ctx: context.Background()}
-	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Relay: stdout, Stderr: stderr, Reserved: h.reserved, Service: h.service, Forward: h.forward}
+	h.env = verb.Env{Stdin: stdin, Stdout: h.stdout, Relay: stdout, Stderr: stderr, Reserved: h.reserved, Unlisted: unlisted, Service: h.service, Forward: h.forward}
 	h.builtIn = append(table, h.completionVerb(), h.helpVerb())
 	return h
 }

@@ -22,7 +22,7 @@ var firstParty = []struct{ verb, plugin, summary string }{
 	{"mcp", "mcp", "serve the ledger to an agent over MCP"},
 	{"vet-serve", "mcp", ""},
 	{"vet-probe", "mcp", ""},
-	{"sign", "sign", "make a signing key"},
+	{"sign", "sign", "make a signing key, or check a badge's receipt"},
 	{"checkpoint", "sign", "sign a ledger's tree, and have witnesses cosign it"},
 	{"prove", "sign", "write a proof of one row that shows no other"},
 	{"check", "sign", "check a proof or a checkpoint, offline"},
@@ -43,6 +43,16 @@ func (h *host) reserved(plugin, name string) bool {
 		}
 	}
 	return slices.Contains(keptFree, name) || indexOf(h.builtIn, name) >= 0
+}
+
+// unlisted reports whether a plugin's verb is reached through a built-in one.
+func unlisted(name string) bool {
+	for _, ours := range firstParty {
+		if ours.verb == name {
+			return ours.summary == ""
+		}
+	}
+	return false
 }
 
 // pluginVerbs returns the verbs that manifests declare, and a stand-in for each
@@ -82,7 +92,7 @@ func (h *host) pluginVerbs() (table []verb.Verb) {
 		missing.Absent = true
 		add(missing)
 		if i := indexOf(table, ours.verb); i >= 0 {
-			table[i].Hidden = ours.summary == ""
+			table[i].Hidden = unlisted(ours.verb)
 		}
 	}
 	return table

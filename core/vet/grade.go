@@ -74,9 +74,12 @@ const (
 
 // A Scope says what a grade rests on, and what it leaves out.
 type Scope struct {
-	BatteryDigest string    `json:"battery_digest"`
-	HandlerCount  int       `json:"handler_count"`
-	Handlers      []Handler `json:"handlers"`
+	BatteryDigest string `json:"battery_digest"`
+	// ScriptTrees is the SHA-256 of what [Options.LowerJS] made of the source, if
+	// there are scripts. BatteryDigest does not cover that parser.
+	ScriptTrees  string    `json:"script_trees_digest,omitempty"`
+	HandlerCount int       `json:"handler_count"`
+	Handlers     []Handler `json:"handlers"`
 	// NoSuppress is [Options.NoSuppress].
 	NoSuppress      bool         `json:"no_suppress"`
 	SuppressedCount int          `json:"suppressed_count"`

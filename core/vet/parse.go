@@ -33,7 +33,7 @@ func (t *target) parse(opts Options) {
 				size += scripts[n].size
 			}
 			batch := t.lower(scripts[:n], opts)
-			running.Go(func() { onAllCores(batch, (*source).check) })
+			running.Go(func() { onAllCores(batch, (*source).checkScript) })
 			scripts = scripts[n:]
 		}
 	})
@@ -86,6 +86,26 @@ func (t *target) lower(batch []*source, opts Options) (lowered []*source) {
 		return nil
 	}
 	return lowered
+}
+
+// checkScript also hashes the tree, without its name, since a file may be renamed.
+func (s *source) checkScript() {
+	unnamed := *s.file
+	unnamed.Path = ""
+	survives(func() { s.treeHash = sum(tree.EncodeFiles([]*tree.File{&unnamed})) })
+	s.check()
+}
+
+// scriptTrees returns one hash of the trees of all scripts, or "" if there is none.
+func (t *target) scriptTrees() string {
+	var hashes []byte
+	for _, s := range t.sources {
+		hashes = append(hashes, s.treeHash...)
+	}
+	if len(hashes) == 0 {
+		return ""
+	}
+	return sum(hashes)
 }
 
 // check notes what the parser skipped, and checks the rest.

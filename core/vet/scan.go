@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
 	"github.com/arcaeon-go/arcaeon/core/vet/internal/check"
@@ -45,7 +46,7 @@ func (t *target) grade(opts Options) *TargetGrade {
 	}
 	g.hideSecrets(t.sources)
 	g.conclude(t, len(files))
-	g.BatteryDigest = BatteryDigest()
+	g.BatteryDigest, g.ScriptTrees = BatteryDigest(), t.scriptTrees()
 	for _, s := range t.sources {
 		s.file = nil // the grade keeps the text, and has no use for the trees
 	}
@@ -75,11 +76,17 @@ func (g *TargetGrade) include(s *source) {
 // analyse adds what takes the whole program to find.
 func (g *TargetGrade) analyse(files []*tree.File, follow func([]*tree.File) *flow.Result) {
 	flows := &flow.Result{Unfinished: []string{"a bug stopped the analysis of flows"}}
-	survives(func() { flows = follow(files) })
+	var following sync.WaitGroup
+	following.Go(func() { survives(func() { flows = follow(files) }) })
+	await := func() *flow.Result {
+		following.Wait()
+		return flows
+	}
 	var checked check.Result
-	if !survives(func() { checked = check.Program(files, flows) }) {
+	if !survives(func() { checked = check.Program(files, await) }) {
 		g.Unfinished = append(g.Unfinished, "a bug stopped the checks of handlers")
 	}
+	following.Wait()
 	g.Unfinished = append(g.Unfinished, slices.Sorted(slices.Values(flows.Unfinished))...)
 	g.Findings = append(append(g.Findings, flows.Findings...), checked.Findings...)
 	g.Excepts = Excepts(checked.Coverage)

@@ -24,6 +24,7 @@ type source struct {
 	hash     string // of raw; "" if the file was not read
 	text     []byte // UTF-8, without a byte-order mark
 	file     *tree.File
+	treeHash string            // of file, for a script
 	findings []finding.Finding // of the checks that need no other file
 	unread   []Unread
 	crashed  bool // one of those checks did

@@ -57,6 +57,9 @@ func Verify(grade []byte, path string, opts Options) (*Reproduction, error) {
 	case ours && err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrNotGrade, err)
 	}
+	if err := unambiguous(grade); ours && err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrNotGrade, err)
+	}
 	t, err := openTarget(path)
 	if err != nil {
 		return nil, err
@@ -66,7 +69,7 @@ func Verify(grade []byte, path string, opts Options) (*Reproduction, error) {
 	if head.Battery == "" && t.root != nil {
 		t.selectAsPython(listed)
 	}
-	if r := t.compareHash(strings.ToLower(head.Hash), listed); r != nil {
+	if r := t.compareHash(strings.ToLower(head.Hash), listed, claimed.Unread); r != nil {
 		return r, nil
 	}
 	if !ours {
@@ -104,6 +107,9 @@ func (t *target) compareGrade(claimed *TargetGrade, opts Options) (*Reproduction
 		return untold("the source cannot be graded in full here: " + found.hindrance()), nil
 	case len(reasons) > 0 && claimed.hindrance() != "":
 		return untold("the grade was not made in full, so it cannot be compared; grade the source again"), nil
+	case len(reasons) > 0 && found.ScriptTrees != "" && found.ScriptTrees != claimed.ScriptTrees:
+		return untold("the source has the hash that the grade states, but its TypeScript or JavaScript was parsed otherwise, " +
+			"as by another version of the vet-ts plugin, and the results differ; grade the source again"), nil
 	case len(reasons) > 0:
 		return refuted(reasons...), nil
 	case !slices.ContainsFunc(t.sources, func(s *source) bool { return len(bytes.TrimSpace(s.text)) > 0 }):

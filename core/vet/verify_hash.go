@@ -3,16 +3,20 @@ package vet
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 )
 
 // compareHash returns nil if the target has the hash of a grade, whose files are
 // listed in order. It keeps what it read, so that these same bytes are graded.
-func (t *target) compareHash(want string, listed []string) *Reproduction {
+func (t *target) compareHash(want string, listed []string, unread []Unread) *Reproduction {
 	onAllCores(t.sources, func(s *source) { t.load(s) })
 	got := t.digest(func(s *source) string { return s.hash })
 	if got == want {
 		return nil
+	}
+	if t.matchesWithout(unread, want) {
+		return untold("the files that the grade read are the same, but it could not read others that can be read here; grade the source again")
 	}
 	reasons := []string{fmt.Sprintf("the source differs: its source_sha256 is %s, and the grade states %.64s", got, want)}
 	for _, s := range t.sources {
@@ -31,6 +35,23 @@ func (t *target) compareHash(want string, listed []string) *Reproduction {
 			"get the files byte for byte (git: core.autocrlf=false), or grade them again")
 	}
 	return refuted(reasons...)
+}
+
+// matchesWithout reports whether a folder has a hash once the files and folders
+// to which a grade had no access are left out.
+func (t *target) matchesWithout(unread []Unread, hash string) bool {
+	closed := map[string]bool{}
+	for _, u := range unread {
+		closed[path.Clean(u.File)] = u.Cause == CauseAccess
+	}
+	rest := target{root: t.root, sources: slices.DeleteFunc(slices.Clone(t.sources), func(s *source) bool {
+		name := s.path
+		for name != "." && !closed[name] {
+			name = path.Dir(name)
+		}
+		return name != "."
+	})}
+	return t.root != nil && rest.digest(func(s *source) string { return s.hash }) == hash
 }
 
 func holds(sorted []string, name string) bool {

@@ -3,6 +3,7 @@ package badge
 import (
 	"bytes"
 	"encoding/base64"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -21,6 +22,21 @@ func CutCard(text []byte) (card string, report []byte) {
 		return string(text), nil
 	}
 	return string(bytes.TrimSpace(text[:end])), text[end:]
+}
+
+// GradeIn returns the grade inside a badge or its report. Other text comes back
+// as it is. The error is for a report that holds no grade.
+func GradeIn(text []byte) (grade []byte, inReport bool, err error) {
+	_, report := CutCard(text)
+	doc, _ := canon.Parse(report)
+	if doc == nil || doc.Root().Get("artifact_digest").Unset() {
+		return text, false, nil
+	}
+	inner := doc.Root().Get("grade")
+	if inner.Unset() {
+		return nil, true, errors.New(`it holds no grade; give a signed badge from "arcaeon badge --receipt", or what "arcaeon vet" printed`)
+	}
+	return inner.Raw(), true, doc.Refuse(canon.DuplicateKey)
 }
 
 // Signed is what a receipt that holds vouches for.

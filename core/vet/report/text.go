@@ -17,7 +17,8 @@ import (
 
 const (
 	width     = 100
-	mostNames = 30 // handlers or unread places; the JSON has them all
+	longLine  = 400 // bytes; the start of a longer one, as in a bundle, is other code
+	mostNames = 30  // handlers or unread places; the JSON has them all
 )
 
 // A Style fits text to where it is shown. The zero Style is plain ASCII.
@@ -111,7 +112,9 @@ func (p page) finding(f finding.Finding) {
 		if i+1 < len(steps) && steps[i+1].File == step.File && steps[i+1].Line == step.Line {
 			continue // the line is shown once, after all that happens on it
 		}
-		if line := p.g.Line(step.File, step.Line); line != "" {
+		if line := p.g.Line(step.File, step.Line); len(line) > longLine {
+			fmt.Fprintln(p, "     | [this line is too long to show]")
+		} else if line != "" {
 			fmt.Fprintf(p, "     | %s\n", cut(p.escape(strings.ReplaceAll(cut(line, width), "\t", " ")), width-7))
 		}
 	}

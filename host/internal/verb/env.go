@@ -23,6 +23,8 @@ type Env struct {
 
 	// Reserved reports whether a plugin may not have a verb.
 	Reserved func(plugin, verb string) bool
+	// Unlisted reports whether a plugin's verb is left out of lists.
+	Unlisted func(verb string) bool
 	// Service starts the plugin that offers a service. ask is safe for concurrent
 	// use, and done stops the plugin. If none offers it, err wraps [ErrNoPlugin].
 	Service func(name string) (ask func(request []byte) ([]byte, error), done func(), err error)

@@ -95,7 +95,7 @@ func (c pluginCommand) add(env *verb.Env, sources []string) error {
 		if len(added.Verbs) == 0 && len(added.Services) > 0 {
 			fmt.Fprintf(env.Stdout, "; services: %s\n", serviceNames(added))
 		} else {
-			fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(added))
+			fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(env, added))
 		}
 		if len(added.Secrets) > 0 {
 			env.Notef("%s will be given %s", added.Name, strings.Join(added.Secrets, ", "))
@@ -111,10 +111,12 @@ func listed(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-func verbNames(p *plugins.Plugin) string {
+func verbNames(env *verb.Env, p *plugins.Plugin) string {
 	var names []string
 	for _, v := range p.Verbs {
-		names = append(names, v.Name)
+		if !env.Unlisted(v.Name) {
+			names = append(names, v.Name)
+		}
 	}
 	return listed(names)
 }
@@ -149,7 +151,7 @@ func (c pluginCommand) list(env *verb.Env) error {
 		if i == 0 {
 			fmt.Fprintln(table, "NAME\tVERSION\tVERBS")
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\n", p.Name, p.Version, verbNames(p))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", p.Name, p.Version, verbNames(env, p))
 	}
 	_ = table.Flush()
 	if len(installed) == 0 {
@@ -186,7 +188,7 @@ func (c pluginCommand) info(env *verb.Env, name string) error {
 	}
 	for _, row := range [][2]string{
 		{"name", p.Name}, {"version", p.Version}, {"summary", p.Summary}, {"protocol", fmt.Sprint(p.Protocol)},
-		{"verbs", verbNames(p)}, {"services", serviceNames(p)}, {"secrets", listed(p.Secrets)},
+		{"verbs", verbNames(env, p)}, {"services", serviceNames(p)}, {"secrets", listed(p.Secrets)},
 		{"executable", terminal.Escape(p.Path())}, {"sha256", p.SHA256},
 	} {
 		if row[1] != "" {

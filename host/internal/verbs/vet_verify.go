@@ -10,6 +10,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/core/vet"
+	"github.com/arcaeon-go/arcaeon/core/vet/badge"
 	"github.com/arcaeon-go/arcaeon/core/vet/report"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
@@ -26,6 +27,10 @@ func vetVerify(env *verb.Env, args []string) (verb.Outcome, error) {
 	if err != nil {
 		return failed, targetError(err)
 	}
+	grade, inBadge, err := badge.GradeIn(grade)
+	if err != nil {
+		return failed, verb.BadInput(fmt.Errorf("%s: %w", args[0], err))
+	}
 	opts, done := vetOptions(env)
 	defer done()
 	r, err := vet.Verify(grade, args[1], opts)
@@ -41,6 +46,9 @@ func vetVerify(env *verb.Env, args []string) (verb.Outcome, error) {
 	err = report.JSON(env.Stdout, r)
 	if r.Reproduced == nil {
 		env.Notef("%v: %s", verdict.CouldNotLook, r.Reasons[0])
+	}
+	if inBadge {
+		env.Notef(`only the report's "grade" was compared; "arcaeon sign check" checks the signature, the card and the rest`)
 	}
 	return outcome, err
 }

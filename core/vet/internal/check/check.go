@@ -35,12 +35,13 @@ func File(f *tree.File, source []byte) []finding.Finding {
 	return secretsInCode(f, source)
 }
 
-// Program runs the checks that need the whole project and its handlers.
-func Program(files []*tree.File, flows *flow.Result) Result {
-	s := takeSurvey(files, flows)
-	var r Result
-	r.Findings = append(r.Findings, toolPoisoning(flows.Descriptions)...)
-	r.Findings = append(r.Findings, zeroAuth(s)...)
+// Program runs the checks that need the whole project and its handlers. It does
+// what it can before it calls await, so the flows can be followed meanwhile.
+func Program(files []*tree.File, await func() *flow.Result) Result {
+	s := takeSurvey(files)
+	r := Result{Findings: zeroAuth(s)}
+	s.reach(await())
+	r.Findings = append(r.Findings, toolPoisoning(s.flows.Descriptions)...)
 	r.auditRecord(s)
 	r.Findings = append(r.Findings, unreceiptedAllows(s)...)
 	r.exceptReturnsSuccess(s)

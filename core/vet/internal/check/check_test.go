@@ -40,7 +40,7 @@ func project(t testing.TB, sources ...string) Result {
 			return true
 		})
 	}
-	return Program(files, &flows)
+	return Program(files, func() *flow.Result { return &flows })
 }
 
 // summary lists the findings of one check as "severity:line".
@@ -110,7 +110,7 @@ func TestZeroAuthInJavaScript(t *testing.T) {
 	} {
 		f := parse(t, "s.js", source)
 		f.Language = tree.JavaScript
-		if got := summary(t, Program([]*tree.File{f}, &flow.Result{}).Findings, finding.ZeroAuth); got != want {
+		if got := summary(t, Program([]*tree.File{f}, func() *flow.Result { return &flow.Result{} }).Findings, finding.ZeroAuth); got != want {
 			t.Errorf("%s: got %q, want %q", source, got, want)
 		}
 	}
@@ -145,6 +145,18 @@ func TestAuditRecord(t *testing.T) {
 	}
 	if r := project(t, "def tool_a(): pass"); len(r.Findings)+len(r.Records) > 0 {
 		t.Errorf("a library that starts no server was judged: %+v", r)
+	}
+}
+
+func TestEntryPoints(t *testing.T) {
+	for call, want := range map[string]bool{
+		"mcp.run()": true, "self.server.run(a, b)": true, "create_server().run()": true, "x.run(transport=t)": true,
+		"weather.add_tool(f); weather.run()": true, "uvicorn.run(site)": true,
+		"run(['ls'])": false, "subprocess.run(['ls'])": false, "job.run()": false, "sqlite3.connect(path)": false,
+	} {
+		if got := len(project(t, "def tool_a(): pass\ndef other(): "+call).Records) > 0; got != want {
+			t.Errorf("%s: got %v", call, got)
+		}
 	}
 }
 
