@@ -38,7 +38,7 @@ func (t *target) grade(opts Options) *TargetGrade {
 		}
 	}
 	if len(files) > 0 {
-		g.analyse(files, flow.Analyse)
+		g.notePrunedImports(t, g.analyse(files, flow.Analyse))
 	}
 	sortFindings(g.Findings)
 	if !opts.NoSuppress {
@@ -73,8 +73,9 @@ func (g *TargetGrade) include(s *source) {
 	g.Findings = append(g.Findings, finding.Finding{Check: finding.Parse, Severity: finding.Info, File: s.path, Line: first.Line, Detail: detail})
 }
 
-// analyse adds what takes the whole program to find.
-func (g *TargetGrade) analyse(files []*tree.File, follow func([]*tree.File) *flow.Result) {
+// analyse adds what takes the whole program to find, and returns the files
+// that a handler can reach.
+func (g *TargetGrade) analyse(files []*tree.File, follow func([]*tree.File) *flow.Result) (inReach map[*tree.File]bool) {
 	flows := &flow.Result{Unfinished: []string{"a bug stopped the analysis of flows"}}
 	var following sync.WaitGroup
 	following.Go(func() { survives(func() { flows = follow(files) }) })
@@ -105,6 +106,14 @@ func (g *TargetGrade) analyse(files []*tree.File, follow func([]*tree.File) *flo
 			g.RecordStatic = Record{Evidence: "static", Asked: true, Presence: &r.Gates.Presence, Gates: &r.Gates, GatesMet: &r.GatesMet}
 		}
 	}
+	inReach = map[*tree.File]bool{}
+	for _, h := range flows.Handlers {
+		inReach[h.File] = true
+	}
+	for _, r := range flows.Reached {
+		inReach[r.File] = true
+	}
+	return inReach
 }
 
 func sortFindings(findings []finding.Finding) {

@@ -110,6 +110,8 @@ func (t *target) compareGrade(claimed *TargetGrade, opts Options) (*Reproduction
 	case len(reasons) > 0 && found.ScriptTrees != "" && found.ScriptTrees != claimed.ScriptTrees:
 		return untold("the source has the hash that the grade states, but its TypeScript or JavaScript was parsed otherwise, " +
 			"as by another version of the vet-ts plugin, and the results differ; grade the source again"), nil
+	case len(reasons) > 0 && !slices.Equal(found.prunedImports(), claimed.prunedImports()):
+		return untold("the server imports pruned files, which the hash does not cover, and the grade saw other ones; grade the source again"), nil
 	case len(reasons) > 0:
 		return refuted(reasons...), nil
 	case !slices.ContainsFunc(t.sources, func(s *source) bool { return len(bytes.TrimSpace(s.text)) > 0 }):

@@ -44,3 +44,20 @@ func TestAGradeThatLackedAccessIsNotRefuted(t *testing.T) {
 	noError(t, os.WriteFile(filepath.Join(folder, "new.py"), nil, 0o600))
 	wantVerified(t, grade, folder, Options{}, verdict.Broken)
 }
+
+func TestImportedPrunedCodeIsNoPass(t *testing.T) {
+	for line, file := range map[string]string{
+		"from build.helper import go": "pkg/build/helper.py", "from . import test_link": "pkg/test_link.py", "import examples": "examples/__init__.py",
+	} {
+		folder := folderOf(t, map[string]string{"pkg/s.py": line + "\n" + quietServer, file: "", "tests/other.py": ""})
+		g := gradeOf(t, folder, Options{})
+		if g.Outcome() != verdict.CouldNotLook || len(g.Unread) != 1 || g.Unread[0].File != file {
+			t.Errorf("%s: %s, unread %v", line, g.Verdict, g.Unread)
+		}
+		grade, err := json.Marshal(g)
+		noError(t, err)
+		wantVerified(t, grade, folder, Options{}, verdict.Verified)
+		noError(t, os.Remove(filepath.Join(folder, file)))
+		wantVerified(t, grade, folder, Options{}, verdict.CouldNotLook)
+	}
+}

@@ -6,8 +6,10 @@ import "strings"
 const hidden = "[hidden]"
 
 var (
-	quoted  = lazyPattern("\"[^\"]*\"|'[^']*'|`[^`]*`")
-	keyLine = lazyPattern(`^[\s"'+]*([A-Za-z0-9+/]{60,}=*)(?:\\n|[\s"'+,])*$`)
+	quoted = lazyPattern("\"[^\"]*\"|'[^']*'|`[^`]*`")
+	// passwordOption is a password on a command line, as in "curl -u name:password".
+	passwordOption = lazyPattern(`(?:(?:\s-u|--user)[ =][\w.@-]+:|--password[ =])([^\s"'\x60${%][^\s"'\x60]*)`)
+	keyLine        = lazyPattern(`^[\s"'+]*([A-Za-z0-9+/]{60,}=*)(?:\\n|[\s"'+,])*$`)
 )
 
 // Redact hides every secret in a line of source. A line has lost its context, so
@@ -16,6 +18,9 @@ func Redact(line string) string {
 	plain := strings.NewReplacer(`\n`, "  ", `\r`, "  ", `\t`, "  ").Replace(line) // of the same length
 	found := secretsIn(plain)
 	if m := keyLine().FindStringSubmatchIndex(line); m != nil {
+		found = append(found, secret{start: m[2], end: m[3]})
+	}
+	for _, m := range passwordOption().FindAllStringSubmatchIndex(plain, -1) {
 		found = append(found, secret{start: m[2], end: m[3]})
 	}
 	name, class := "", remember(classOf)

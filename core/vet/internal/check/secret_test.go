@@ -104,9 +104,10 @@ func TestPrivateKey(t *testing.T) {
 
 func TestRedactKeepsTheRest(t *testing.T) {
 	for line, want := range map[string]string{
-		`run(cmd, "some-long-argument-1")`:            `run(cmd, "some-long-argument-1")`,
-		"const apiKey = env.K || `" + noise(20) + "`": "const apiKey = env.K || `[hidden]`",
-		`u = "db://a:` + noise(12) + `@h/x"`:          `u = "db://a:[hidden]@h/x"`,
+		`run(cmd, "some-long-argument-1")`:              `run(cmd, "some-long-argument-1")`,
+		"const apiKey = env.K || `" + noise(20) + "`":   "const apiKey = env.K || `[hidden]`",
+		`system("curl -u me:` + noise(12) + ` " + url)`: `system("curl -u me:[hidden] " + url)`,
+		`u = "db://a:` + noise(12) + `@h/x"`:            `u = "db://a:[hidden]@h/x"`,
 	} {
 		if got := Redact(line); got != want {
 			t.Errorf("got %s, want %s", got, want)
