@@ -37,6 +37,7 @@ func hostedCases() []benchCase {
 // startWitness starts a witness, which the commands run from then on use.
 func (b *bench) startWitness() {
 	w := hostedtest.Start()
+	w.Set(func(s *hostedtest.Settings) { s.Cap, s.FreeStamps = 1<<30, 1<<30 })
 	context.AfterFunc(b.ctx, w.Close)
 	b.keep(os.Setenv(hosted.URLVariable, w.URL))
 	b.keep(os.Setenv(hosted.KeyVariable, hostedtest.Key))

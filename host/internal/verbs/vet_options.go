@@ -2,6 +2,7 @@ package verbs
 
 import (
 	"errors"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/arcaeon-go/arcaeon/core/vet"
@@ -13,7 +14,8 @@ import (
 // needed. done stops it.
 func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
 	// Nearly all that a scan allocates stays live, so collecting often only costs time.
-	usual := debug.SetGCPercent(400)
+	// The ballast, which is never touched, spares a small scan any collection.
+	usual, ballast := debug.SetGCPercent(400), make([]byte, 32<<20)
 	var ask func([]byte) ([]byte, error)
 	var stop func()
 	var failed error
@@ -36,6 +38,7 @@ func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
 		if stop != nil {
 			stop()
 		}
+		runtime.KeepAlive(ballast)
 		debug.SetGCPercent(usual)
 	}
 }

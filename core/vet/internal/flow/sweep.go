@@ -57,7 +57,8 @@ func isSignOfTools(n *tree.Node) bool {
 	case tree.Class:
 		return isToolClass(n.Text)
 	case tree.Call:
-		return isRegistrarName(n.Kid(0).LastName())
+		name := n.Kid(0).LastName()
+		return isRegistrarName(name) && (among(name, registrars) || mentions(name, "register add define request"))
 	case tree.Func:
 		for _, decorator := range n.Kid(2).From(0) {
 			if isRegistrarName(decorator.LastName()) {
