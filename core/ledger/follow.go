@@ -14,7 +14,7 @@ import (
 
 // ErrReplaced reports that a ledger being followed lost lines that had been
 // read, or that its path now names another file.
-var ErrReplaced = errors.New("the ledger was cut or replaced while being followed")
+var ErrReplaced = errors.New("the ledger was cut or replaced while being read")
 
 const pollInterval = 100 * time.Millisecond
 

@@ -147,12 +147,12 @@ func (w *Writer) commit(batches ...*batch) error {
 	w.waiting, w.writing = nil, g
 	w.mu.Unlock()
 	defer close(g.done)
-	g.err, g.batches = w.write(g.batches), nil
+	g.err, g.batches = w.writeLocked(func(*disk.Locked) ([]*batch, error) { return g.batches, nil }), nil
 	return g.err
 }
 
-// write chains and appends batches under one hold of the lock.
-func (w *Writer) write(batches []*batch) error {
+// writeLocked takes the lock, asks for batches, and chains and appends them.
+func (w *Writer) writeLocked(prepare func(*disk.Locked) ([]*batch, error)) error {
 	file, err := disk.Lock(w.path)
 	if err != nil {
 		return err
@@ -163,6 +163,10 @@ func (w *Writer) write(batches []*batch) error {
 		w.warn(warnings) // not under the lock: it may block
 	}()
 
+	batches, err := prepare(file)
+	if err != nil || len(batches) == 0 {
+		return err
+	}
 	end := w.end
 	w.end = tail{}
 	if end.file == nil || !disk.Unchanged(end.file, file.Info) {
