@@ -73,7 +73,7 @@ const (
 	Func
 	// Param has a target, an annotation?, a default?. An annotation is an
 	// expression in Python. In TypeScript it is the Name or Member of the type,
-	// without type arguments and any "| null" or "| undefined", or else nil.
+	// without type arguments, Promise, and any "| null" or "| undefined", or else nil.
 	Param
 	// Class is named Text: a List of bases, a Block of members, a List of
 	// decorators?. A method is a Declared Func, and a field an Assign to a Name.

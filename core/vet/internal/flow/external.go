@@ -209,7 +209,7 @@ func (a *analysis) unknownMethod(receiver value, c *call) value {
 	if r := a.run; r != nil && r.raw != nil && a.frame.fn == r.raw && among(c.name, "json get_json") {
 		return r.source("request")
 	}
-	if len(receiver.refs) == 0 && len(receiver.atoms) == 0 {
+	if len(receiver.refs) == 0 || mentions(c.receiverName(), "resolve inject") { // a container of services
 		if methods := a.methodsNamed(c); len(methods.refs) > 0 {
 			return a.apply(methods, c)
 		}

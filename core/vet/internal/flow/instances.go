@@ -123,6 +123,13 @@ func (a *analysis) ofType(annotation *tree.Node) (v value) {
 	return v
 }
 
+func (a *analysis) ofTypeIn(s *scope, annotation *tree.Node) value {
+	outer := a.scope
+	a.scope = s
+	defer func() { a.scope = outer }()
+	return a.ofType(annotation)
+}
+
 func (a *analysis) instanceMember(r *ref, name string) value {
 	self := r.value()
 	if s := r.fields.get(name); s.isSet() {
@@ -161,10 +168,7 @@ func (a *analysis) likelyField(of *class, name string) value {
 		}
 		for _, n := range c.variables {
 			if n.Kid(0).Text == name && n.Kid(2) != nil {
-				outer := a.scope
-				a.scope = c.scope
-				defer func() { a.scope = outer }()
-				return a.ofType(n.Kid(2))
+				return a.ofTypeIn(c.scope, n.Kid(2))
 			}
 		}
 	}

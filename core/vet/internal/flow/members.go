@@ -172,6 +172,9 @@ func (a *analysis) membersLike(r *ref, key value) (found []value) {
 	if i := strings.IndexAny(key.text, gaps); key.form == partial && i >= 0 {
 		start, end = key.text[:i], key.text[strings.LastIndexAny(key.text, gaps)+1:]
 	}
+	if r.kind != recordRef && start+end == "" && len(key.atoms) == 0 && a.run != nil {
+		return nil // the server's own key, such as a symbol, does not choose among all methods
+	}
 	for _, name := range a.memberNames(r, start == "") {
 		if strings.HasPrefix(name, start) && strings.HasSuffix(name, end) {
 			found = append(found, a.memberOf(r, name))

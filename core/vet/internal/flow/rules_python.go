@@ -69,6 +69,7 @@ func pythonSinks() []row {
 		{"pandas", "read_sql read_sql_query", rule{sink: runsSQL}},
 
 		{"", "git", rule{family: gitLibrary}},
+		{"git.Repo", "init", rule{sink: opensPath, family: gitLibrary}},
 	}
 }
 

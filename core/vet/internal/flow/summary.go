@@ -57,6 +57,9 @@ func (a *analysis) invoke(fn *ref, c *call) value {
 	if f.yields.form != unset {
 		result = f.yields
 	}
+	if result.form == unknown && result.opaque() {
+		result.refs = a.ofTypeIn(fn.scope, fn.node.Kid(3)).refs
+	}
 	s.facts, s.throws, s.repeatable = f.ends.facts, result.form == unset, a.oldestChange >= s.start
 	a.oldestChange, a.repeats = min(a.oldestChange, outerChange), repeats
 

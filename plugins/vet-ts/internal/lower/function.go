@@ -58,7 +58,12 @@ func (l *lowerer) annotation(n syntax.Node) *tree.Node { return l.lower(n, (*low
 
 func (l *lowerer) typeName(n syntax.Node) *tree.Node {
 	switch n.Type() {
-	case "type_annotation", "parenthesized_type", "generic_type":
+	case "generic_type":
+		if n.First().Text() == "Promise" { // await is dropped too
+			return l.annotation(n.Last().First())
+		}
+		return l.annotation(n.First())
+	case "type_annotation", "parenthesized_type":
 		return l.annotation(n.First())
 	case "type_identifier", "predefined_type":
 		return l.name(n)
