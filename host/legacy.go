@@ -11,6 +11,12 @@ type legacyCase struct {
 var legacyExits = map[legacyCase]int{
 	{"log", verb.RowNotObject}:        1,
 	{"verify", verb.LedgerUnreadable}: 1,
+	{"receipt", verb.NoLedger}:        0,
+	{"receipt", verb.Unwitnessed}:     0,
+	{"receipt", verb.ReceiptError}:    1,
+	{"receipt", verb.NotVerified}:     2,
+	{"receipt", verb.Flagged}:         3,
+	{"receipt", verb.Incomplete}:      4,
 	{"reconcile", verb.Incomplete}:    2,
 	{"audit", verb.Incomplete}:        2,
 	{"vet", verb.NotReproduced}:       2,
@@ -19,6 +25,8 @@ var legacyExits = map[legacyCase]int{
 	{"badge", verb.Unsealed}:          4,
 	{"seal", verb.Unsealed}:           4,
 	{"show", verb.LedgerUnreadable}:   1,
+	{"once", verb.BadArguments}:       1,
+	{"once", verb.Incomplete}:         1,
 }
 
 // legacyExit returns the old code for an outcome, if it is wanted and is not exit.

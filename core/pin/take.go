@@ -60,10 +60,7 @@ func Take(req Request) (Pin, error) {
 		return Pin{}, err
 	}
 	defer locked.Close()
-	store := before
-	if state == nil || !disk.Unchanged(state, locked.Info) {
-		store = readUTF8(locked, io.NewSectionReader(locked, 0, locked.Info.Size()), req.File)
-	}
+	store := before.reread(locked, state)
 	// Another process may have pinned a later head, which is no reason to
 	// refuse this ledger: read it again, now that the pins hold still.
 	if store.Gap != nil || len(store.in(req.Namespace)) != len(before.in(req.Namespace)) {
@@ -71,7 +68,11 @@ func Take(req Request) (Pin, error) {
 			return Pin{}, err
 		}
 	}
-	return store.append(locked, p)
+	pins := []Pin{p}
+	if err := store.appendAll(locked, pins); err != nil {
+		return Pin{}, err
+	}
+	return pins[0], nil
 }
 
 // readStore reads the pin file, and returns its state if it exists.
@@ -88,6 +89,14 @@ func (req Request) readStore() (*File, fs.FileInfo) {
 		return unusable(req.File, errors.New("it is the ledger itself; keep pins in another file")), nil
 	}
 	return readUTF8(s, s.All(), req.File), s.Info
+}
+
+// reread returns f, or the locked file's content if that is no longer in state.
+func (f *File) reread(locked *disk.Locked, state fs.FileInfo) *File {
+	if state != nil && disk.Unchanged(state, locked.Info) {
+		return f
+	}
+	return readUTF8(locked, io.NewSectionReader(locked, 0, locked.Info.Size()), f.Name)
 }
 
 func readUTF8(file io.ReaderAt, content io.Reader, name string) *File {
@@ -166,23 +175,24 @@ func (req Request) refuseStamp(p Pin) error {
 	return errors.Join(verdict.Refusal(kind+": "+detail), err)
 }
 
-// append links p to the pins of f, and writes it.
-func (f *File) append(to *disk.Locked, p Pin) (Pin, error) {
-	record, err := canon.ValueOf(p)
-	if err != nil {
-		return Pin{}, err
-	}
-	p.Prev = f.last
-	p.Self, _ = digest(nil, record)
-	var line []byte
+// appendAll links pins to those of f and to each other, and writes them at once.
+func (f *File) appendAll(to *disk.Locked, pins []Pin) error {
+	var text, buffer []byte
 	if f.unterminated {
-		line = append(line, '\n')
+		text = append(text, '\n')
 	}
-	if line, err = appendLine(line, p); err == nil {
-		err = to.Append(line)
+	last := f.last
+	for i := range pins {
+		p := &pins[i]
+		record, err := canon.ValueOf(p)
+		if err != nil {
+			return err
+		}
+		p.Self, buffer = digest(buffer, record)
+		p.Prev, last = last, p.Self
+		if text, err = appendLine(text, p); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return Pin{}, err
-	}
-	return p, nil
+	return to.Append(text)
 }

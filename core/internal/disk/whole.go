@@ -25,9 +25,7 @@ func Create(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
-		_ = os.Remove(path)
+	if err := fill(f, data); err != nil {
 		return err
 	}
 	return syncFolder(folderOf(path))

@@ -92,6 +92,12 @@ const (
 	ChainBroken      Case = "the chain is broken"
 	NotConnected     Case = "the server could not be reached"
 	Unsealed         Case = "the scan was not sealed"
+	NotVerified      Case = "a receipt does not verify"
+	NoLedger         Case = "the receipt agrees with itself, but no ledger was named or found"
+	Unwitnessed      Case = "the receipt was issued without its hosted pin or its anchor"
+	Flagged          Case = "a citation is flagged"
+	ReceiptError     Case = "an error stopped the receipt verb"
+	BadArguments     Case = "an argument is missing, or the subcommand is unknown"
 )
 
 // A UsageError is a fault in what the user asked for.

@@ -1,0 +1,156 @@
+package receipt
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/ots"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
+)
+
+// Options adjust a verification, which never uses the network.
+type Options struct {
+	// Ledger is the ledger of every receipt. If it is empty, each uses the one
+	// that it names, in its own folder.
+	Ledger string
+	// OTS makes a receipt pass only if its anchor leads to BlockHeader, the
+	// header of a Bitcoin block that the caller trusts.
+	OTS         bool
+	BlockHeader []byte
+
+	// Each is called, from several goroutines, for each paths[i] that is a JSON
+	// object. Its arguments are valid only during the call.
+	Each func(i int, text []byte, root canon.Value)
+}
+
+// Verify checks one receipt file.
+func Verify(path string, opts Options) *Result { return VerifyAll([]string{path}, opts)[0] }
+
+// VerifyAll checks receipt files on all cores, and reads each ledger once.
+func VerifyAll(paths []string, opts Options) []*Result {
+	results := make([]*Result, len(paths))
+	_ = onAllCores(len(paths), func(doc *canon.Doc, i int) error {
+		r := &Result{Path: paths[i], Ledger: LedgerCheck{Status: NotChecked}, Anchor: AnchorCheck{Status: NotChecked}}
+		results[i] = r
+		text, err := durable.ReadText(r.Path, MaxSize)
+		if err != nil {
+			r.Err = err
+			return nil
+		}
+		if r.Verdict, r.Err = parseReceipt(doc, text); r.Err != nil {
+			r.Err = fmt.Errorf("%s: %w", r.Path, r.Err)
+			return nil
+		}
+		r.examine(doc.Root(), opts)
+		if opts.Each != nil {
+			opts.Each(i, text, doc.Root())
+		}
+		return nil
+	})
+	checkLedgers(results, opts.Ledger != "")
+	for _, r := range results {
+		r.conclude(opts)
+	}
+	return results
+}
+
+// parseReceipt parses text into doc. The verdict goes with the error.
+func parseReceipt(doc *canon.Doc, text []byte) (verdict.Verdict, error) {
+	if err := parseObject(doc, text); err != nil {
+		return verdict.CouldNotLook, err
+	}
+	if doc.Flaws()&canon.DuplicateKey != 0 {
+		return verdict.Broken, verdict.Refusal(fmt.Sprintf("duplicate key %.80q, so two readers could see different receipts", doc.RepeatedKey()))
+	}
+	return verdict.CouldNotLook, nil
+}
+
+// digestFault says why a receipt's body does not have the digest that it states.
+func digestFault(root canon.Value) string {
+	switch digest, err := bodyDigest(root); {
+	case err != nil:
+		return "the body digest cannot be computed: " + err.Error()
+	case root.Get("body_digest").Unset():
+		return "it states no body digest, so it may not be a receipt at all"
+	case digest != root.Get("body_digest").Text():
+		return "the body does not match its digest"
+	}
+	return ""
+}
+
+const lossyNumber = "a number has more digits than the digest covers"
+
+var blockKeys = []string{"body_digest", "ledger", "witness", "anchor", "attestation_signature"}
+
+// examine checks all that the receipt itself shows.
+func (r *Result) examine(root canon.Value, opts Options) {
+	block := root.Get("ledger")
+	r.Digest, r.digestFault = root.Get("body_digest").Text(), digestFault(root)
+	r.DigestOK, r.lossy = r.digestFault == "", root.Flaws()&canon.LossyNumber != 0
+	r.Witness = checkWitness(root.Get("witness"), block)
+	r.Signature = checkSignature(root.Get("attestation_signature"), r.Digest)
+	r.Anchor = checkAnchor(root.Get("anchor"), r.Digest, opts)
+	r.chain = block.Get("chain").Text()
+	r.row, _ = block.Get("rows").Int()
+	if r.wanted = opts.Ledger; r.wanted == "" {
+		r.wanted = ledgerBeside(r.Path, block.Get("path").Text())
+	}
+	for key := range root.Members() {
+		if !slices.Contains(bodyKeys, key) && !slices.Contains(blockKeys, key) {
+			r.strays = append(r.strays, key)
+		}
+	}
+}
+
+// conclude sets the verdict and its reason.
+func (r *Result) conclude(opts Options) {
+	if r.Err != nil {
+		r.Reason = strings.TrimPrefix(r.Err.Error(), r.Path+": ")
+		return
+	}
+	var findings, gaps []string
+	if !r.DigestOK {
+		findings = append(findings, r.digestFault)
+	}
+	switch r.Ledger.Status {
+	case Consistent:
+	case CouldNotLook:
+		gaps = append(gaps, r.ledgerFault)
+	case NotChecked:
+		gaps = append(gaps, r.noLedger(opts))
+	default:
+		findings = append(findings, r.ledgerFault)
+	}
+	findings = slices.Concat(findings, r.Witness.Problems, r.Signature.Problems)
+	if anchor := "the anchor is " + r.Anchor.Status + ": " + r.Anchor.Detail; r.Anchor.Status == ots.Failed {
+		findings = append(findings, anchor)
+	} else if opts.OTS && r.Anchor.Status != ots.Attested {
+		gaps = append(gaps, anchor)
+	}
+	if r.lossy {
+		gaps = append(gaps, lossyNumber)
+	}
+	switch {
+	case len(findings) > 0:
+		r.Verdict, r.Reason = verdict.Broken, strings.Join(findings, "; ")
+	case len(gaps) > 0:
+		r.Verdict, r.Reason = verdict.CouldNotLook, strings.Join(gaps, "; ")
+		r.OnlyLacksLedger = len(gaps) == 1 && r.Ledger.Status == NotChecked && opts.Ledger == ""
+	default:
+		r.Verdict = verdict.Verified
+	}
+}
+
+func (r *Result) noLedger(opts Options) string {
+	switch {
+	case opts.Ledger != "":
+		return fmt.Sprintf("the ledger %s does not exist; check the path", opts.Ledger)
+	case r.wanted == "":
+		return "it names no ledger, and anyone can write a receipt that agrees with itself; pass --ledger FILE"
+	}
+	return fmt.Sprintf("its ledger %.200s is not beside it; put it there, or pass --ledger FILE", filepath.Base(r.wanted))
+}
