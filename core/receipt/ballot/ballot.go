@@ -1,0 +1,99 @@
+// Package ballot makes the bodies of ballot receipts. A ballot is a grader's
+// result for one trainee in one scenario, and its receipt shows that it has not
+// changed since. [ReadRoster] reads a whole class's from a spreadsheet.
+package ballot
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/receipt"
+)
+
+// Kind is the "kind" of a ballot receipt, and its usual namespace.
+const Kind = "ballot"
+
+// A Ballot is a grader's result, and whose it is.
+type Ballot struct {
+	Result   json.RawMessage // an object of any shape
+	Trainee  string
+	Scenario string
+
+	// The rest are optional.
+	Grader, Issuer, Cohort string
+	Timestamp              string // as [ParseTime] returns it; it is the time of issue too
+}
+
+type subject struct {
+	Trainee  string `json:"trainee"`
+	Scenario string `json:"scenario"`
+	Grader   string `json:"grader"`
+}
+
+type check struct {
+	Ballot json.RawMessage `json:"ballot"`
+	Digest string          `json:"ballot_digest"`
+	subject
+	Timestamp *string `json:"timestamp"`
+}
+
+type extra struct {
+	Issuer string `json:"issuer,omitempty"`
+	Cohort string `json:"cohort,omitempty"`
+}
+
+// Body returns what the ballot's receipt is to state.
+func (b Ballot) Body() (receipt.Body, error) {
+	if trim(b.Trainee) == "" || trim(b.Scenario) == "" {
+		return receipt.Body{}, errors.New("a ballot needs a trainee and a scenario")
+	}
+	for _, name := range []string{b.Trainee, b.Scenario, b.Grader, b.Issuer, b.Cohort} {
+		if !utf8.ValidString(name) {
+			return receipt.Body{}, fmt.Errorf("%.60q is not UTF-8; give it in that encoding", name)
+		}
+	}
+	digest, err := canon.Digest(b.Result)
+	if err != nil {
+		return receipt.Body{}, fmt.Errorf("the ballot of %.60q: %w", b.Trainee, err)
+	}
+	c := check{Ballot: b.Result, Digest: digest, subject: subject{b.Trainee, b.Scenario, cmp.Or(trim(b.Grader), "(unspecified)")}}
+	if b.Timestamp != "" {
+		c.Timestamp = &b.Timestamp
+	}
+	return receipt.Body{
+		Kind: Kind, IssuedAt: b.Timestamp, Subject: c.subject, Checks: []any{c}, Extra: extra{trim(b.Issuer), trim(b.Cohort)},
+		Scope: receipt.Scope{
+			Proves:       []string{"This ballot, for the trainee and scenario named, has not changed since the receipt was issued."},
+			DoesNotProve: []string{"That the score is right or fair.", "That this was the trainee's first or only attempt."},
+			Method:       "The ballot is copied into the receipt, whose digest is a row of a hash-chained ledger.",
+		},
+	}, nil
+}
+
+// ReadResult reads a file that holds a grader's result, one JSON object.
+func ReadResult(path string) (json.RawMessage, error) {
+	object, err := receipt.ReadObject(path)
+	return object.Raw(), err
+}
+
+// ParseTime returns a time in UTC, to the second, as receipts spell it. It takes
+// ISO 8601 with a zone. Anything less could mean several moments.
+func ParseTime(text string) (string, error) {
+	spelled := strings.Replace(strings.ToUpper(trim(text)), " ", "T", 1)
+	spelled = strings.Replace(strings.ReplaceAll(spelled, " ", ""), "UTC", "Z", 1)
+	for _, clock := range []string{"15:04:05", "15:04"} {
+		for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
+			if t, err := time.Parse("2006-01-02T"+clock+zone, spelled); err == nil {
+				return t.UTC().Format(ledger.TimeLayout), nil
+			}
+		}
+	}
+	return "", fmt.Errorf("the time %.60q needs the year first, a clock time and a zone; write it as 2026-01-31T09:30:00Z or 2026-01-31 10:30+01:00", text)
+}
