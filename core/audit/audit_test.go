@@ -263,21 +263,3 @@ func TestExportWhileWriting(t *testing.T) {
 		}
 	}
 }
-
-func TestTextStaysText(t *testing.T) {
-	for text, want := range map[string]string{
-		"tool_call":            "tool_call",
-		"2027-01-04T10:00:00Z": "2027-01-04T10:00:00Z",
-		"a\n## Integrity":      `aU+000A\#\# Integrity`,
-		"<b>[x](http://h)":     `\<b\>\[x\](http\:\/\/h)`,
-		"_it_ \u202E":          `\_it\_ U+202E`,
-		"1. a":                 `1\. a`,
-	} {
-		if got := asText(text); got != want {
-			t.Errorf("asText(%q) = %q, want %q", text, got, want)
-		}
-	}
-	if got := fenced("```\n# out\n"); got != "````text\n```\n# out\n````\n" {
-		t.Errorf("got %q", got)
-	}
-}

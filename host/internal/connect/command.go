@@ -4,8 +4,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
+
+	quoting "github.com/arcaeon-go/arcaeon/core/quote"
 )
 
 // Program returns the absolute path by which to start this program. Its name on
@@ -31,24 +32,11 @@ func (s *Setup) isArcaeon(program string) bool {
 }
 
 func (s *Setup) hookCommand() string {
-	return shellWord(s.Program) + " hook --ledger " + shellWord(s.Ledger)
+	return quoting.ShellPath(s.Program) + " hook --ledger " + quoting.ShellPath(s.Ledger)
 }
 
 // isHook reports whether a shell command runs "arcaeon hook".
 func (s *Setup) isHook(command string) bool {
 	program, _, found := strings.Cut(command, " hook -")
-	return found && (program == shellWord(s.Program) || s.isArcaeon(strings.Trim(program, `'"`)))
-}
-
-// shellWord quotes a path for the shell, if it needs that.
-func shellWord(name string) string {
-	name = filepath.ToSlash(name) // a backslash is an escape to some shells on Windows
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-:+"
-	switch {
-	case strings.Trim(name, plain) == "":
-		return name
-	case runtime.GOOS == "windows":
-		return `"` + name + `"`
-	}
-	return "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	return found && (program == quoting.ShellPath(s.Program) || s.isArcaeon(strings.Trim(program, `'"`)))
 }
