@@ -19,8 +19,10 @@ import (
 func receiptCommands() []receiptCommand {
 	return []receiptCommand{
 		receiptIssue,
+		receiptCite,
 		receiptVerify,
 		receiptExhibit,
+		receiptUpgrade,
 		receiptBallot,
 		receiptReport,
 		receiptArchive,
