@@ -1,0 +1,5 @@
+//go:build !(linux || darwin || windows || freebsd)
+
+package sqlite
+
+const supported = false
