@@ -2,6 +2,7 @@ package pin
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,15 +13,13 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
-// sides are those of a tape, as package seam spells them.
-var sides = []string{"agent", "tool"}
-
 // A Claim is a pin for one of two tapes, which need not say for which.
 type Claim struct {
 	Rows      int64
 	Chain     string  // of row Rows, in either case
 	Namespace *string // nil if it names none
-	Side      string  // "agent", "tool" or empty
+	Side      string  // one of the two sides, or empty
+	At        string  // its "received_at", else its "as_of", else empty
 }
 
 // Claims are the pins that were given for a pair of tapes.
@@ -32,20 +31,28 @@ type Claims struct {
 	Shared bool
 	// Gap is set if the file is absent or has any fault.
 	Gap *verdict.Gap
+	// Sound holds, if Gap is set, the listed pins that have no fault of their own.
+	Sound []Claim
+
+	sides []string
+	seen  int // pins, faulty ones included
 }
 
 // ReadClaims reads a file that holds one of:
 //
 //   - a pin: an object with "rows" and "chain", and perhaps "namespace" and "side"
-//   - an array of pins
+//   - an array of pins, or one on each line
 //   - {"agent": pin, "tool": pin}, with either key or both
 //   - {"ok": true, "pin": pin}, as "arcaeon pin" prints
 //   - a pin file, as [Take] writes
 //
 // A pin that states a "self" must match it. As with [ReadFile], read the pins
 // before the tapes.
-func ReadClaims(path string) *Claims {
-	c := &Claims{Name: path}
+func ReadClaims(path string) *Claims { return ReadClaimsOf(path, "agent", "tool") }
+
+// ReadClaimsOf is [ReadClaims] for tapes whose sides have other names.
+func ReadClaimsOf(path, side, otherSide string) *Claims {
+	c := &Claims{Name: path, sides: []string{side, otherSide}}
 	err := withContent(path, func(r io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(lines.Decode(r), canon.MaxSize+1))
 		if err != nil {
@@ -54,7 +61,7 @@ func ReadClaims(path string) *Claims {
 		return c.parse(text)
 	})
 	if err != nil {
-		c.Pins, c.Gap = nil, verdict.FileGap(lookedFor, path, err)
+		c.Sound, c.Pins, c.Gap = c.Pins, nil, verdict.FileGap(lookedFor, path, err)
 	}
 	return c
 }
@@ -64,7 +71,7 @@ func (c *Claims) parse(text []byte) error {
 	if errors.Is(err, canon.ErrTooLarge) {
 		return err
 	} else if err != nil {
-		return c.addFile(Read(bytes.NewReader(text), c.Name))
+		return c.addLines(text)
 	}
 	if err := doc.Refuse(canon.InvalidUTF8 | canon.DuplicateKey); err != nil {
 		return err
@@ -78,29 +85,45 @@ func (c *Claims) parse(text []byte) error {
 		return c.add(root.Get("pin"), "")
 	case root.Kind() == canon.Array:
 		for item := range root.Items() {
-			if err := c.add(item, ""); err != nil {
-				return err
-			}
+			err = cmp.Or(err, c.add(item, ""))
 		}
-	case slices.ContainsFunc(sides, has):
-		for _, side := range sides {
-			if !has(side) {
-				continue
-			}
-			if err := c.add(root.Get(side), side); err != nil {
-				return err
+	case slices.ContainsFunc(c.sides, has):
+		for _, side := range c.sides {
+			if has(side) {
+				err = cmp.Or(err, c.add(root.Get(side), side))
 			}
 		}
 	default:
 		return errors.New(`it holds no pin; give a pin file, or JSON such as {"rows": 3, "chain": "..."}`)
 	}
-	return nil
+	return err
+}
+
+// addLines reads a pin file or, if no line is chained to another, a list of pins.
+func (c *Claims) addLines(text []byte) (fault error) {
+	var doc canon.Doc
+	list := Claims{sides: c.sides}
+	for _, err := range doc.Lines(text) {
+		if err != nil || doc.Refuse(canon.InvalidUTF8|canon.DuplicateKey) != nil || !doc.Root().Get("prev").Unset() {
+			list.seen = 0
+			break
+		}
+		fault = cmp.Or(fault, list.add(doc.Root(), ""))
+	}
+	if list.seen == 0 {
+		return c.addFile(Read(bytes.NewReader(text), c.Name))
+	}
+	c.Pins = list.Pins
+	c.Shared = !slices.ContainsFunc(c.Pins, func(p Claim) bool { return p.Namespace == nil })
+	return fault
 }
 
 // add appends a pin. A side that is given outranks the pin's own.
 func (c *Claims) add(record canon.Value, side string) error {
 	rows, chain, namespace := record.Get("rows"), record.Get("chain"), record.Get("namespace")
 	p := Claim{Rows: rowCount(rows), Chain: chain.Text(), Side: side}
+	p.At = cmp.Or(record.Get("received_at").Text(), record.Get("as_of").Text())
+	c.seen++
 	if side == "" {
 		p.Side = record.Get("side").Text()
 	}
@@ -112,8 +135,8 @@ func (c *Claims) add(record canon.Value, side string) error {
 		return c.fault(incomplete)
 	case p.Namespace == nil && !namespace.Unset():
 		return c.fault(`has a "namespace" that is not a string`)
-	case !slices.Contains(sides, p.Side) && !record.Get("side").Unset():
-		return c.fault(`has a "side" that is neither "agent" nor "tool"`)
+	case !slices.Contains(c.sides, p.Side) && !record.Get("side").Unset():
+		return c.fault(fmt.Sprintf(`has a "side" that is neither %q nor %q`, c.sides[0], c.sides[1]))
 	}
 	if stated := record.Get("self"); !stated.Unset() {
 		if self, _ := digest(nil, record); stated.Text() != self {
@@ -133,15 +156,19 @@ func (c *Claims) addFile(f *File) error {
 	}
 	c.Shared = true
 	for _, p := range f.Pins {
-		if p.Rows < 0 || p.Chain == "" {
+		if c.seen++; p.Rows < 0 || p.Chain == "" {
 			return c.fault(incomplete)
 		}
-		c.Pins = append(c.Pins, Claim{Rows: p.Rows, Chain: p.Chain, Namespace: new(p.Namespace)})
+		claim := Claim{Rows: p.Rows, Chain: p.Chain, Namespace: new(p.Namespace), At: p.AsOf}
+		if p.ReceivedAt != nil {
+			claim.At = cmp.Or(*p.ReceivedAt, p.AsOf)
+		}
+		c.Pins = append(c.Pins, claim)
 	}
 	return nil
 }
 
 const incomplete = `needs a whole number of "rows" and a string "chain"`
 
-// fault describes the pin that was to be added next.
-func (c *Claims) fault(words string) error { return fmt.Errorf("pin %d %s", len(c.Pins)+1, words) }
+// fault describes the pin that was seen last.
+func (c *Claims) fault(words string) error { return fmt.Errorf("pin %d %s", c.seen, words) }
