@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
@@ -161,29 +160,6 @@ func pair(key string, value canon.Value) string {
 }
 
 func shown(v canon.Value) string { return visible(wording(v)) }
-
-// visible returns s, quoted if it has anything but visible characters and single
-// spaces. A run of spaces is spelled out, since it could push text to where a
-// wrapped line starts.
-func visible(s string) string {
-	plain := !strings.Contains(s, "  ") && !strings.ContainsFunc(s, func(r rune) bool { return !strconv.IsPrint(r) || r == '\uFFFD' })
-	if plain {
-		return s
-	}
-	return quoted(s)
-}
-
-func quoted(s string) string { return strings.ReplaceAll(strconv.Quote(s), "  ", ` \x20`) }
-
-func isWord(s string) bool { return s != "" && !strings.ContainsAny(s, ` "=[]`) && visible(s) == s }
-
-// word returns s, quoted unless it is one word.
-func word(s string) string {
-	if isWord(s) {
-		return s
-	}
-	return quoted(s)
-}
 
 // Score returns the score that a ballot states: its "overall"'s "score", its
 // "score" or its "seq_pct".

@@ -49,6 +49,8 @@ func ReadOrders(r io.Reader, name string) ([]Order, error) {
 	return orders, onAllCores(len(orders), func(doc *canon.Doc, i int) (err error) {
 		if err = parseInput(doc, texts[i]); err == nil {
 			orders[i].Body, err = bodyOf(doc.Root())
+		} else if doc.Root().Kind() == canon.Array {
+			err = errors.New(`it is a list; give one body a line, as "jq -c '.[]'" prints them`)
 		}
 		return orders[i].fault(err)
 	})
