@@ -43,18 +43,20 @@ func TestArchiveOfABusyLedgerVerifiesUnzipped(t *testing.T) {
 	})
 	for i := range 5 {
 		zip, out := at(fmt.Sprint(i, ".zip")), at(fmt.Sprint(i))
-		arcaeon(t, "receipt", "archive", at("c"), "--out", zip).succeeded(t)
+		arcaeon(t, "receipt", "archive", []string{at("c"), book}[i/3], "--out", zip).succeeded(t)
 		if i%2 == 0 {
 			run(command(t, "env", "LC_ALL=C.UTF-8", "unzip", "-q", zip, "-d", out), "").succeeded(t)
 		} else {
 			run(command(t, "python3", "-I", "-m", "zipfile", "-e", zip, out), "").succeeded(t)
 		}
 		wantManifestHolds(t, out, 8)
-		inside := filepath.Join(out, "cohort")
-		if got := arcaeon(t, "receipt", "verify", "--batch", inside).succeeded(t); !strings.Contains(got, "2 VERIFIED") {
+		// The command that the archive itself gives.
+		check := command(t, "sh", "-c", `PATH="$0:$PATH"; grep '^  arcaeon ' README.txt | sh`, filepath.Dir(binary))
+		check.Dir = out
+		if got := run(check, "").succeeded(t); !strings.Contains(got, "2 VERIFIED") {
 			t.Error(got)
 		}
-		copied := filepath.Join(inside, "año.jsonl")
+		copied := filepath.Join(out, "cohort", "año.jsonl")
 		arcaeon(t, "verify", copied, "--witness", copied+".witness.jsonl", "--ns", "ballot").succeeded(t)
 	}
 }

@@ -70,8 +70,8 @@ func (b Ballot) Body() (receipt.Body, error) {
 	return receipt.Body{
 		Kind: Kind, IssuedAt: b.Timestamp, Subject: c.subject, Checks: []any{c}, Extra: extra{trim(b.Issuer), trim(b.Cohort)},
 		Scope: receipt.Scope{
-			Proves:       []string{"This ballot, for the trainee and scenario named, has not changed since the receipt was issued."},
-			DoesNotProve: []string{"That the score is right or fair.", "That this was the trainee's first or only attempt."},
+			Proves:       []string{"this ballot, for the trainee and scenario named, has not changed since the receipt was issued"},
+			DoesNotProve: []string{"that the score is right or fair", "that this was the trainee's first or only attempt"},
 			Method:       "The ballot is copied into the receipt, whose digest is a row of a hash-chained ledger.",
 		},
 	}, nil

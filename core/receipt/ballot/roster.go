@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 )
@@ -53,8 +55,8 @@ func ReadRoster(path string, defaults Ballot) (*Roster, error) {
 		return nil, err
 	}
 	roster, err := parseRoster(string(text), defaults, func(cell string) (string, []byte, error) {
-		file := locate(filepath.Dir(path), cell)
-		if _, err := os.Stat(file); err != nil {
+		file, err := locate(filepath.Dir(path), cell)
+		if err != nil {
 			return file, nil, err
 		}
 		result, err := ReadResult(file)
@@ -155,19 +157,17 @@ func (e *Entry) fill(s *sheet, cells []string, load loader) (err error) {
 	return err
 }
 
-// locate returns the file that a cell names. A backslash separates folders,
-// unless a file has one in its name.
-func locate(folder, cell string) string {
-	within := func(path string) string {
-		if filepath.IsAbs(path) || folder == "." {
-			return path
+// locate returns the file that a cell names. Failing a file of just that name, a
+// backslash separates folders, and accents may be composed as on another system.
+func locate(folder, cell string) (path string, err error) {
+	slashed := strings.ReplaceAll(cell, `\`, "/")
+	for _, path = range []string{cell, slashed, norm.NFD.String(slashed), norm.NFC.String(slashed)} {
+		if !filepath.IsAbs(path) && folder != "." {
+			path = folder + string(filepath.Separator) + path // Join would clean "..", which is wrong across links
 		}
-		return folder + string(filepath.Separator) + path // Join would clean "..", which is wrong across links
-	}
-	if strings.Contains(cell, `\`) {
-		if _, err := os.Stat(within(cell)); err != nil {
-			cell = strings.ReplaceAll(cell, `\`, "/")
+		if _, err = os.Stat(path); err == nil {
+			break
 		}
 	}
-	return within(cell)
+	return path, err
 }

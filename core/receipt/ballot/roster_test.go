@@ -57,7 +57,7 @@ func TestBadRostersNameTheLine(t *testing.T) {
 		"name,file\nAnn,a.json\n":              `line 1 is "name,file"`,
 		"trainee,ballot_path,Trainee\n":        "line 1 has two columns",
 		header + "Ann,a.json\nRen\xe9,a.json":  "line 3 is not UTF-8",
-		"t\x00r\x00":                           "line 1 is not UTF-8",
+		"t\x00r\x00":                           "line 1 has a NUL",
 		header + "\n,a.json\n":                 "line 3: trainee is empty",
 		header + "Ann\n":                       `line 2: "Ann" has no ballot_path`,
 		header + "Ann,a.json,,x\n":             `line 2: "x" is under no column`,
@@ -90,13 +90,13 @@ func TestDifferentNamesGetDifferentFiles(t *testing.T) {
 func TestRosterFromWindows(t *testing.T) {
 	folder := t.TempDir()
 	saved := []byte{0xff, 0xfe}
-	for _, r := range "trainee\tballot_path\r\nИван\tin\\a.json\r\n" {
+	for _, r := range "trainee\tballot_path\r\nИван\tin\\e\u0301.json\r\n" {
 		saved = append(saved, byte(r), byte(r>>8))
 	}
 	if err := os.Mkdir(filepath.Join(folder, "in"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for name, data := range map[string][]byte{"r.txt": saved, "in/a.json": []byte("\ufeff{\"score\": 1.0}\r\n")} {
+	for name, data := range map[string][]byte{"r.txt": saved, "in/\u00e9.json": []byte("\ufeff{\"score\": 1.0}\r\n")} {
 		if err := os.WriteFile(filepath.Join(folder, name), data, 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -40,8 +40,11 @@ type sheet struct {
 func openSheet(text string) (*sheet, error) {
 	s := &sheet{lines: strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")}
 	for i, line := range s.lines {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
+		if !utf8.ValidString(line) {
 			return nil, fmt.Errorf(`line %d is not UTF-8 text; save the sheet as "CSV UTF-8"`, i+1)
+		}
+		if strings.ContainsRune(line, 0) {
+			return nil, fmt.Errorf(`line %d has a NUL byte, as a workbook or UTF-16 does; save the sheet as "CSV UTF-8"`, i+1)
 		}
 	}
 	separators := ",;\t|"

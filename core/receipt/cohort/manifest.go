@@ -102,7 +102,7 @@ func verifyCommand(c *Cohort, rows []Row) string {
 	if c.options.OTS {
 		words = append(words, "--ots")
 	}
-	if header := c.options.BlockHeader; header != nil {
+	if header := c.options.BlockHeader; len(header) > 0 {
 		words = append(words, fmt.Sprintf("--block-header %x", header))
 	}
 	return printable(strings.Join(words, " "))

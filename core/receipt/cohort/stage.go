@@ -52,9 +52,7 @@ func (s *stage) fill(c *Cohort) error {
 		}
 	}
 	for _, book := range s.wanted {
-		if book != c.options.Ledger && !mayBeLedger(book) {
-			s.notes = append(s.notes, fmt.Sprintf("a receipt names %s as its ledger, but that is none and was left out", book))
-		} else if err := s.addLedger(book); err != nil {
+		if err := s.addLedger(book, book == c.options.Ledger); err != nil {
 			return err
 		}
 	}
@@ -70,8 +68,13 @@ func (s *stage) ledgerOf(path string) string {
 	return receipt.LedgerOf(path, s.doc.Root())
 }
 
-func (s *stage) addLedger(path string) error {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+// addLedger copies a ledger and its pins. named is true if the user chose it.
+func (s *stage) addLedger(path string, named bool) error {
+	foreign := !named && !mayBeLedger(path)
+	if foreign {
+		s.notes = append(s.notes, fmt.Sprintf("a receipt names %s as its ledger, but that is none and was left out", path))
+	}
+	if _, err := os.Stat(path); foreign || errors.Is(err, fs.ErrNotExist) {
 		// Its receipts must not be held against another ledger of that name.
 		_, err := s.claim(path)
 		return err
@@ -105,6 +108,9 @@ func (s *stage) add(path string, fill func(dst *os.File, path string) error) (ad
 		return false, err
 	} else if !info.Mode().IsRegular() {
 		return false, &fs.PathError{Op: "read", Path: path, Err: disk.ErrNotRegular}
+	}
+	if strings.Contains(filepath.Base(path), `\`) {
+		return false, refuse("%s has a backslash in its name, which would unzip as a folder; rename it", path)
 	}
 	if free, err := s.claim(path); !free {
 		return false, err
