@@ -124,7 +124,7 @@ func TestFailuresAreErrorsWithoutTheToken(t *testing.T) {
 func TestAFixtureMustFit(t *testing.T) {
 	for text, fits := range map[string]bool{"1 U.S. 2": true, "\n1 U.S.\n2": true, "1 U.S. 3": false, "See 1 U.S. 2": false, "none": false, "1 U.S. 23": false} {
 		r, err := Replay(document(t, "a.txt", text), []byte(oneItem(200, "")))
-		if passes := err == nil && r.Verdict() == verdict.Verified; passes != fits {
+		if (err == nil) != fits || fits && r.Verdict() != verdict.Verified {
 			t.Errorf("%q: %+v, %v", text, r, err)
 		}
 	}

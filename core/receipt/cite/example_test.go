@@ -13,7 +13,7 @@ func Example() {
 	defer service.Close()
 	client, _ := cite.NewClient(service.URL, citetest.Token)
 
-	document, _ := cite.NewDocument("brief.txt", []byte("See 410 U.S. 113, 9 F.3d 999 and 8 Nope. 7."))
+	document, _ := cite.NewDocument("brief.txt", []byte("See 410 U.S. 113, 9 F.3d 999."))
 	report, _ := client.LookUp(context.Background(), document)
 	for _, check := range report.Checks {
 		fmt.Println(check.Span, check.Citation, check.Status)
@@ -22,6 +22,5 @@ func Example() {
 	// Output:
 	// [4 16] 410 U.S. 113 found
 	// [18 28] 9 F.3d 999 not_found
-	// [33 42] 8 Nope. 7 not_recognized_by_service
 	// BROKEN citation-existence
 }

@@ -26,6 +26,16 @@ type item struct {
 	} `json:"clusters"`
 }
 
+// fits reports whether text has the citation at its span, and not just part of a
+// longer volume or page number.
+func (it item) fits(text []rune) bool {
+	if it.Start < 0 || it.Start >= it.End || it.End > len(text) || squeeze(it.Citation) == "" {
+		return false
+	}
+	inNumber := func(at int) bool { return at > 0 && at < len(text) && isDigit(text[at-1]) && isDigit(text[at]) }
+	return !inNumber(it.Start) && !inNumber(it.End) && squeeze(string(text[it.Start:it.End])) == squeeze(it.Citation)
+}
+
 // A source is where replies come from.
 type source struct {
 	url  *url.URL            // for making links absolute
@@ -42,8 +52,7 @@ func (s source) checks(d *Document, reply []byte, start, end int) ([]Check, erro
 	}
 	checks := make([]Check, 0, len(items))
 	for i, it := range items {
-		inside := it.Start >= 0 && it.Start < it.End && it.End <= end-start
-		if !inside || squeeze(it.Citation) == "" || squeeze(string(d.text[start+it.Start:start+it.End])) != squeeze(it.Citation) {
+		if !it.fits(d.text[start:end]) {
 			return nil, fmt.Errorf("it does not fit the document, which does not have %.80q at characters %d to %d", s.hide(it.Citation), it.Start, it.End)
 		}
 		if it.Status == nil {
