@@ -11,7 +11,7 @@ import (
 
 func Example() {
 	folder, _ := os.MkdirTemp("", "receipts")
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 
 	issuer := receipt.Issuer{Ledger: filepath.Join(folder, "ledger.jsonl"), Namespace: "backups"}
 	issued, err := issuer.Issue(context.Background(), []receipt.Order{{

@@ -108,6 +108,8 @@ func (r *Result) holdAgainst(report *ledger.Report, present bool) (status, why s
 	case report.Scope == ledger.ScopeSizeLimit: // the row may be in what was not read
 	case !present:
 		return RowNotFound, "no row of the ledger has this receipt's digest and chain"
+	case r.row < 1:
+		return HeadMismatch, `the ledger block has no row number in "rows"`
 	case !ok || chain != r.chain:
 		return HeadMismatch, fmt.Sprintf("row %d of the ledger does not have this receipt's chain", r.row)
 	case report.Verdict == verdict.Verified:

@@ -77,7 +77,7 @@ func bodyDigest(root canon.Value) (string, error) {
 // parseObject parses text into doc, and fails unless it is one JSON object.
 func parseObject(doc *canon.Doc, text []byte) error {
 	if err := doc.Parse(text); err != nil {
-		return fmt.Errorf("it is not JSON: %w", err)
+		return err
 	}
 	if doc.Root().Kind() != canon.Object {
 		return errors.New("it is not a JSON object")

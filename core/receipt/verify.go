@@ -34,21 +34,7 @@ func Verify(path string, opts Options) *Result { return VerifyAll([]string{path}
 func VerifyAll(paths []string, opts Options) []*Result {
 	results := make([]*Result, len(paths))
 	_ = onAllCores(len(paths), func(doc *canon.Doc, i int) error {
-		r := &Result{Path: paths[i], Ledger: LedgerCheck{Status: NotChecked}, Anchor: AnchorCheck{Status: NotChecked}}
-		results[i] = r
-		text, err := durable.ReadText(r.Path, MaxSize)
-		if err != nil {
-			r.Err = err
-			return nil
-		}
-		if r.Verdict, r.Err = parseReceipt(doc, text); r.Err != nil {
-			r.Err = fmt.Errorf("%s: %w", r.Path, r.Err)
-			return nil
-		}
-		r.examine(doc.Root(), opts)
-		if opts.Each != nil {
-			opts.Each(i, text, doc.Root())
-		}
+		results[i] = read(doc, paths[i], i, opts)
 		return nil
 	})
 	checkLedgers(results, opts.Ledger != "")
@@ -56,6 +42,24 @@ func VerifyAll(paths []string, opts Options) []*Result {
 		r.conclude(opts)
 	}
 	return results
+}
+
+// read examines the i-th file, short of its ledger.
+func read(doc *canon.Doc, path string, i int, opts Options) *Result {
+	r := &Result{Path: path, Ledger: LedgerCheck{Status: NotChecked}, Anchor: AnchorCheck{Status: NotChecked}}
+	var text []byte
+	if text, r.Err = durable.ReadText(path, MaxSize); r.Err != nil {
+		return r
+	}
+	if r.Verdict, r.Err = parseReceipt(doc, text); r.Err != nil {
+		r.Err = fmt.Errorf("%s: %w", path, r.Err)
+		return r
+	}
+	r.examine(doc.Root(), opts)
+	if opts.Each != nil {
+		opts.Each(i, text, doc.Root())
+	}
+	return r
 }
 
 // parseReceipt parses text into doc. The verdict goes with the error.
