@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"runtime"
 )
 
 // A Command is an effect that is another program.
@@ -41,6 +42,9 @@ func (g Guard) Run(key string, command Command) (state *os.ProcessState, err err
 	if err != nil {
 		return nil, err
 	}
+	// With every step on one thread, a tracer can count them and stop at each.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	path, err := exec.LookPath(command.Args[0])
 	if err != nil {
 		return nil, &StartError{Err: err}

@@ -20,6 +20,7 @@ var suites = []struct {
 }{
 	{"ledger", ledgerChecks},
 	{"adapter", adapterChecks},
+	{"once", onceChecks},
 }
 
 // Names returns the names of the self-tests.

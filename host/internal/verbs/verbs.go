@@ -16,8 +16,8 @@ import (
 // All returns the built-in verbs, in the order of help.
 func All() []verb.Verb {
 	return []verb.Verb{
-		logVerb, verifyVerb, showVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
-		reconcileVerb, auditVerb, vetVerb, badgeVerb, sealVerb,
+		logVerb, verifyVerb, showVerb, receiptVerb(), onceVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
+		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb,
 		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}
