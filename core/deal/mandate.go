@@ -79,6 +79,8 @@ func (w Writer) seal(path, digest string, body object) error {
 	err := durable.Create(path, append(canon.Form{KeepOrder: true, Indent: 1}.Append(nil, sidecar), '\n'))
 	if errors.Is(err, fs.ErrExist) {
 		return refuse("%s exists, and may be another mandate's only copy; name a new file", path)
+	} else if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return refuse("cannot write the sealed mandate: %v; check its folder", err)
 	}
 	return err
 }

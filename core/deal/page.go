@@ -35,7 +35,7 @@ func (r *Report) page() []byte {
 		findings = append(findings, f.String())
 	}
 	for _, c := range r.Pins {
-		pins = append(pins, fmt.Sprintf("%s tape, %d rows, namespace %s, taken %s: %s",
+		pins = append(pins, fmt.Sprintf("%s tape, up to row %d, namespace %s, taken %s: %s",
 			cmp.Or(c.Side, "neither"), c.Rows, text(c.Namespace, "not given"), cmp.Or(c.AsOf, "at no stated time"), c.Result))
 	}
 	if len(pins) == 0 {

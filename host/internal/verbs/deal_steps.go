@@ -21,6 +21,9 @@ func dealWriter(env *verb.Env, path, id string, party deal.Party) deal.Writer {
 func dealStep(usual deal.Party, record func(*dealCommand, deal.Writer) ([]byte, error)) func(*dealCommand, *verb.Env, string) (verb.Outcome, error) {
 	return func(c *dealCommand, env *verb.Env, operand string) (verb.Outcome, error) {
 		path, err := ledgerFile([]string{operand})
+		if err == nil && isFolder(path) {
+			err = verb.BadInput(fmt.Errorf("%s is a folder; give the path of a file", path))
+		}
 		if err != nil {
 			return verb.Outcome{}, err
 		}
