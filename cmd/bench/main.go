@@ -30,9 +30,9 @@ type options struct {
 
 func allCases(opts options) []benchCase {
 	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(),
-		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), hostedCases(), auditCases(), signCases(),
-		vetCases(), vetMCPCases(),
-		badgeCases())
+		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), dealCases(), hostedCases(), auditCases(), signCases(),
+		vetCases(), vetMCPCases(), citeCases(), ballotCases(),
+		badgeCases(), receiptCases(), onceCases())
 }
 
 func main() {
