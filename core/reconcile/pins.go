@@ -2,7 +2,6 @@ package reconcile
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/pin"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
@@ -39,7 +38,7 @@ func (r *Report) hold(pins *pin.Claims, tapes []*tape) {
 		if p.Rows == 0 {
 			continue // any tape would agree
 		}
-		for _, t := range narrow(p, candidates(p, tapes, pins.Shared)) {
+		for _, t := range pin.Narrow(candidates(p, tapes, pins.Shared), func(t *tape) pin.Fit { return t.fit(p) }) {
 			r.record(p, t)
 		}
 	}
@@ -66,34 +65,22 @@ func candidates(p pin.Claim, tapes []*tape, shared bool) []*tape {
 	return tapes
 }
 
-// narrow drops a tape that would be accused by what may be the other's pin: it
-// is the other's if that agrees with it, and may be if that cannot be checked.
-func narrow(p pin.Claim, tapes []*tape) []*tape {
-	if agreeing := those(tapes, func(t *tape) bool { return t.against(p) == PinAgrees }); len(agreeing) > 0 {
-		return agreeing
-	}
-	if unchecked := those(tapes, func(t *tape) bool { return !t.clean() }); len(unchecked) > 0 {
-		return unchecked
-	}
-	return tapes
-}
-
 func those(tapes []*tape, keep func(*tape) bool) []*tape {
 	return slices.DeleteFunc(slices.Clone(tapes), func(t *tape) bool { return !keep(t) })
 }
 
-func (t *tape) against(p pin.Claim) PinResult {
-	switch chain, _ := t.report.ChainAt(p.Rows); {
-	case t.gap != nil:
-		return PinCouldNotLook
-	case t.brokenAt != 0:
-		return PinTapeBroken
-	case t.report.Rows < p.Rows:
-		return PinShort
-	case !strings.EqualFold(chain, p.Chain):
-		return PinHeadDiffers
+func (t *tape) fit(p pin.Claim) pin.Fit {
+	if !t.clean() {
+		return pin.Unchecked
 	}
-	return PinAgrees
+	return p.Against(t.report)
+}
+
+func (t *tape) against(p pin.Claim) PinResult {
+	if t.gap == nil && t.brokenAt != 0 {
+		return PinTapeBroken
+	}
+	return PinResult(t.fit(p))
 }
 
 func (r *Report) record(p pin.Claim, t *tape) {
