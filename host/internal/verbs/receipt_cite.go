@@ -67,13 +67,14 @@ func (f citeFlags) run(env *verb.Env, args []string) (outcome verb.Outcome, err 
 		return outcome, err
 	}
 	env.Notef("%s", report.Counts().Summary("citation"))
-	switch found := report.Verdict(); {
-	case found == verdict.Broken:
+	switch found := report.Verdict(); found {
+	case verdict.Broken:
 		return verb.Outcome{Verdict: found, Case: verb.Flagged}, nil
-	case found == verdict.CouldNotLook:
+	case verdict.CouldNotLook:
 		return verb.Outcome{Verdict: found}, nil
+	default:
+		return outcome, nil
 	}
-	return outcome, nil
 }
 
 func (f citeFlags) lookUp(env *verb.Env, document *cite.Document) (*cite.Report, error) {
