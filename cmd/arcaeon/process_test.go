@@ -20,7 +20,8 @@ import (
 func command(t *testing.T, folder, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), name, args...)
 	cmd.Dir, cmd.Env = folder, append(os.Environ(), "GORACE="+noRaceSleep, "TERM=xterm", "NO_COLOR=",
-		"ARCAEON_HOME="+filepath.Join(folder, "home"))
+		"ARCAEON_HOME="+filepath.Join(folder, "home"),
+		"ARCAEON_KEY=", "ARCAEON_WITNESS_KEY=", "COURTLISTENER_TOKEN=") // a developer's own must not be used
 	return cmd
 }
 

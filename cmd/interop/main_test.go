@@ -38,6 +38,11 @@ func buildAndRun(m *testing.M) error {
 	if err := errors.Join(os.Mkdir(home, 0o700), os.Setenv("ARCAEON_HOME", home), os.Unsetenv("MAKEFLAGS")); err != nil {
 		return err
 	}
+	for _, secret := range []string{"ARCAEON_KEY", "ARCAEON_WITNESS_KEY", "COURTLISTENER_TOKEN"} {
+		if err := os.Unsetenv(secret); err != nil { // a developer's own must not be used
+			return err
+		}
+	}
 	binary = filepath.Join(bin, "arcaeon")
 	if out, err := exec.Command("make", "-C", checkout, "build", "BIN="+bin).CombinedOutput(); err != nil {
 		return fmt.Errorf("building arcaeon: %w\n%s", err, out)
