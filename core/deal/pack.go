@@ -39,6 +39,7 @@ func PackName(id string) string {
 
 // Pack writes the report, a page for people and both parties' rows of the deal
 // to folder, durably. It replaces an earlier pack of the deal, and nothing else.
+// Rows that only the earlier pack has are kept: see [Report.SetAside].
 // See [Report.Disclosed] before passing it on.
 func (r *Report) Pack(folder string) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() || errors.Is(err, syscall.ENOTDIR) {
@@ -72,6 +73,9 @@ func (r *Report) Pack(folder string) error {
 	}
 	defer release()
 	if err := r.mayReplace(folder); err != nil {
+		return err
+	}
+	if err := r.setAside(folder); err != nil {
 		return err
 	}
 	for _, file := range []struct {
@@ -123,8 +127,14 @@ func (r *Report) Disclosed() string {
 					held[key]++
 				}
 			}
+			// The Python release wrote a summary even of a sealed mandate.
+			if v := row.value(); v.Get("mandate").Unset() && !v.Get("scope").Unset() {
+				held["sealed scope"]++
+			}
 		}
-		for _, private := range [][2]string{{"mandate", "mandate in full"}, {"note", "private note"}, {"mandate_reason", "mandate check"}} {
+		for _, private := range [][2]string{
+			{"mandate", "mandate in full"}, {"sealed scope", "summary of a sealed mandate"}, {"note", "private note"}, {"mandate_reason", "mandate check"},
+		} {
 			if n := held[private[0]]; n == 1 {
 				parts = append(parts, fmt.Sprintf("the %s's %s", t.party, private[1]))
 			} else if n > 1 {

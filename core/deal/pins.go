@@ -55,7 +55,7 @@ func (r *Report) hold(claims *pin.Claims) {
 			r.Pins = append(r.Pins, PinCheck{Namespace: p.Namespace, Rows: p.Rows, Result: OtherNamespace})
 		}
 		for _, t := range tapes {
-			r.record(p, t, len(tapes) > 1)
+			r.record(p, t, len(tapes) > 1 || r.guessed(p, known[t]))
 			reached = reached || p.Rows > 0
 		}
 	}
@@ -107,10 +107,15 @@ func (r *Report) owners(p pin.Claim, known map[*tape]map[string]bool) []*tape {
 	return narrow(unclaimed)
 }
 
-func (r *Report) record(p pin.Claim, t *tape, forEither bool) {
+// guessed reports whether nothing ties a pin to the tape that has these namespaces.
+func (r *Report) guessed(p pin.Claim, namespaces map[string]bool) bool {
+	return p.Side == "" && r.buyer.namespace+r.seller.namespace == "" && (p.Namespace == nil || !namespaces[*p.Namespace])
+}
+
+func (r *Report) record(p pin.Claim, t *tape, guessed bool) {
 	fit, doubt := t.against(p), ""
-	if forEither {
-		doubt = "; the pin fits neither tape, so say whose it is with a side or a namespace"
+	if guessed {
+		doubt = "; the pin fits neither tape and may be another ledger's, so say whose it is with a side or a namespace"
 	}
 	r.Pins = append(r.Pins, PinCheck{t.party, p.Namespace, p.Rows, fit, p.At})
 	switch fit {

@@ -32,6 +32,8 @@ type Report struct {
 	// Warnings are amounts and mandates that do not add up. They leave Verdict alone.
 	Warnings []string `json:"warnings"`
 	ExitCode int      `json:"exit_code"`
+	// SetAside names the files in which [Report.Pack] kept an earlier pack's rows.
+	SetAside []string `json:"-"`
 
 	dispute       Dispute
 	buyer, seller *tape

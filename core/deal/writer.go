@@ -21,6 +21,9 @@ type Writer struct {
 	Tape  string // the ledger's path
 	Deal  string
 	Party Party
+	// Assumed says that Party is only a default. Ship and Cancel then refuse the
+	// other party's tape, where the row would keep the deal from being compared.
+	Assumed bool
 	// Warn, if set, is told of what was recorded although it looks wrong.
 	Warn func(message string)
 }
@@ -50,7 +53,11 @@ func (w Writer) Deliver(proof string, at *string) ([]byte, error) {
 
 // Cancel records a cancellation.
 func (w Writer) Cancel(reason string) ([]byte, error) {
-	return w.record(StepCancel, object{}.text("reason", reason), nil)
+	shared := object{}.text("reason", reason)
+	if !w.Assumed {
+		return w.record(StepCancel, shared, nil)
+	}
+	return w.decide(StepCancel, func(*extract, time.Time) (object, []ledger.Field, error) { return shared, nil, nil })
 }
 
 // Claims returns what a party can claim in a dispute.
@@ -136,6 +143,9 @@ func (w Writer) decide(step Step, choose func(e *extract, now time.Time) (object
 	var firstBreak *ledger.Break
 	written, err := w.ledger().Guarded(e.options(w.Deal)).Append(func(r *ledger.Report) ([][]byte, error) {
 		firstBreak = r.FirstBreak
+		if why := e.otherParty(w.Party); why != "" && w.Assumed {
+			return nil, refuse("%s: %s, and name the party", w.Tape, why)
+		}
 		now := time.Now().Truncate(time.Second)
 		shared, private, err := choose(&e, now)
 		if err != nil {

@@ -50,6 +50,19 @@ func (c *dealCommand) dispute(env *verb.Env, id string) (verb.Outcome, error) {
 }
 
 func noteDealWarnings(env *verb.Env, r *deal.Report) {
+	// The summary has room for one finding or, failing that, one gap.
+	findings, gaps := r.Findings, r.CouldNotLook
+	if len(findings) > 0 {
+		findings = findings[1:]
+	} else if len(gaps) > 0 {
+		gaps = gaps[1:]
+	}
+	for _, finding := range findings {
+		env.Notef("also %v", finding)
+	}
+	for _, gap := range gaps {
+		env.Notef("also %v: %s", verdict.CouldNotLook, gap)
+	}
 	for _, warning := range r.Warnings {
 		env.Notef("warning: %s", warning)
 	}
@@ -84,6 +97,9 @@ func (c *dealCommand) pack(env *verb.Env, id string) (verb.Outcome, error) {
 	}
 	fmt.Fprintf(env.Stdout, "%s\npack written to %s\n", terminal.Escape(r.Summary), terminal.Escape(folder))
 	noteDealWarnings(env, r)
+	for _, path := range r.SetAside {
+		env.Notef("warning: the earlier pack had rows that the tape no longer gives; they are kept, whole, in %s", path)
+	}
 	if private := r.Disclosed(); private != "" {
 		env.Notef("the pack discloses %s", private)
 	}

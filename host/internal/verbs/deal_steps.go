@@ -28,6 +28,7 @@ func dealStep(usual deal.Party, record func(*dealCommand, deal.Writer) ([]byte, 
 			return verb.Outcome{}, err
 		}
 		w := dealWriter(env, path, cmp.Or(c.text("deal"), deal.NewID()), cmp.Or(deal.Party(c.text("party")), usual))
+		w.Assumed = c.text("party") == ""
 		row, err := record(c, w)
 		if err != nil {
 			return verb.Outcome{}, writeError(err)
