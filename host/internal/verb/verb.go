@@ -20,6 +20,7 @@ type Family string
 const (
 	Record  Family = "Record"
 	Prove   Family = "Prove"
+	Save    Family = "Save"
 	Plugins Family = "From plugins"
 	Tools   Family = "Set up and try"
 )
