@@ -23,16 +23,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"os"
 	"strings"
-	"syscall"
 	"time"
 
-	"github.com/arcaeon-go/arcaeon/core/loopback"
+	"github.com/arcaeon-go/arcaeon/core/internal/direct"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
@@ -61,7 +57,7 @@ type Client struct {
 
 	base, key string
 	hide      func(string) string
-	transport http.RoundTripper
+	tls       *tls.Config // nil but in tests
 }
 
 // EnvKey returns the key that the environment gives, or "".
@@ -79,33 +75,13 @@ func FromEnv() (*Client, error) { return New(EnvURL(), EnvKey()) }
 // a [UsageError] that repeats neither argument.
 func New(baseURL, key string) (*Client, error) {
 	baseURL, key = strings.TrimRight(baseURL, "/"), strings.TrimSpace(key)
-	u, err := url.Parse(baseURL)
-	switch {
-	case err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Hostname() == "":
-		return nil, UsageError("the witness's URL is not valid; give one such as https://witness.example")
-	case u.User != nil || strings.ContainsAny(baseURL, "?#"):
-		return nil, UsageError("the witness's URL must have no user, password, query or fragment; the key goes in " + KeyVariable)
-	case u.Scheme == "http" && !loopback.Is(u.Hostname()):
-		return nil, UsageError("the witness's URL must be https; plain http is for loopback only")
-	case strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }):
+	if err := direct.CheckURL(baseURL); err != nil {
+		return nil, UsageError("the witness's " + strings.TrimPrefix(err.Error(), "the "))
+	}
+	if !direct.FitsHeader(key) {
 		return nil, UsageError("the key holds a space, a control code or a non-ASCII character; copy it again")
 	}
-	// On a reused connection, net/http may repeat a request and log stray bytes.
-	transport := &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: maxBody}
-	if loopback.Is(u.Hostname()) {
-		transport.DialContext = (&net.Dialer{Control: onlyLoopback}).DialContext
-	} else {
-		transport.Proxy = http.ProxyFromEnvironment // which sees only a TLS tunnel
-	}
-	return &Client{Timeout: 20 * time.Second, base: baseURL, key: key, hide: hider(key), transport: transport}, nil
-}
-
-// onlyLoopback stops a connection to a "localhost" that resolves elsewhere.
-func onlyLoopback(_, address string, _ syscall.RawConn) error {
-	if host, _, _ := net.SplitHostPort(address); !loopback.Is(host) {
-		return errors.New("that address is not loopback; use 127.0.0.1")
-	}
-	return nil
+	return &Client{Timeout: 20 * time.Second, base: baseURL, key: key, hide: hider(key)}, nil
 }
 
 // URL returns the base URL.
@@ -118,41 +94,40 @@ func (c *Client) HasKey() bool { return c.key != "" }
 // has no error only if it is a 200 or 201 with a JSON object.
 func (c *Client) call(ctx context.Context, lookedFor, path string, body any) *Reply {
 	r := &Reply{Endpoint: c.hide(c.base + path), lookedFor: lookedFor, hide: c.hide}
-	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
-	defer cancel()
-	text, err := c.exchange(ctx, path, body, &r.Status)
+	answer, err := c.exchange(ctx, path, body)
+	r.Status = answer.Status
 	switch _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); {
 	case untrusted:
 		r.fail(verdict.ReasonNetwork, fmt.Sprintf(
 			"the witness's certificate is not trusted, so the request was not sent (%s); check its URL, and this machine's clock and root certificates", r.quote(err.Error())))
-	case r.Status/100 == 3:
+	case errors.Is(err, direct.ErrRedirect):
 		r.fail(verdict.ReasonRedirectRefused, "the witness answered with a redirect, which is never followed; if it has moved, give its new URL")
 	case errors.Is(err, context.DeadlineExceeded) && body != nil:
 		r.fail(verdict.ReasonNetwork, "the witness did not answer in time, but may still have recorded and charged the request; try again later")
 	case errors.Is(err, context.DeadlineExceeded):
 		r.fail(verdict.ReasonNetwork, "the witness did not answer in time; try again later")
+	case errors.Is(err, direct.ErrTooLong):
+		r.fail(verdict.ReasonUnreadable, "the answer is larger than 1 MiB; check the witness's URL")
 	case err != nil:
 		r.fail(verdict.ReasonNetwork, fmt.Sprintf("no whole answer from the witness (%s); check its URL and the network", r.quote(err.Error())))
-	case len(text) > maxBody:
-		r.fail(verdict.ReasonUnreadable, "the answer is larger than 1 MiB; check the witness's URL")
 	default:
-		r.read(text)
+		r.read(answer.Body)
 	}
 	return r
 }
 
-// exchange uses the transport directly, which knows nothing of redirects.
-func (c *Client) exchange(ctx context.Context, path string, body any, status *int) (text []byte, err error) {
+func (c *Client) exchange(ctx context.Context, path string, body any) (none direct.Answer, err error) {
+	var text []byte
 	method := http.MethodGet
 	if body != nil {
 		method = http.MethodPost
 		if text, err = json.Marshal(body); err != nil {
-			return nil, err
+			return none, err
 		}
 	}
 	request, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(text))
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	request.Header.Set("Accept", "application/json")
 	if body != nil {
@@ -161,11 +136,5 @@ func (c *Client) exchange(ctx context.Context, path string, body any, status *in
 	if c.HasKey() {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.transport.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	*status = response.StatusCode
-	return io.ReadAll(io.LimitReader(response.Body, maxBody+1))
+	return direct.Client{Timeout: c.Timeout, Limit: maxBody, TLS: c.tls}.Do(request)
 }

@@ -78,14 +78,6 @@ func TestNewRefusesBeforeAnyRequest(t *testing.T) {
 	if _, err := New("https://witness.example", "a\r\nX: b"); kind(err) != "usage" {
 		t.Errorf("a key with a line break: %v", err)
 	}
-	if onlyLoopback("tcp", "192.0.2.1:80", nil) == nil || onlyLoopback("tcp", "[::1]:80", nil) != nil {
-		t.Error("the check of the resolved address is wrong")
-	}
-	for url, proxied := range map[string]bool{"http://LOCALHOST:1": false, "http://[::1]:1": false, "https://witness.example": true} {
-		if c, err := New(url, "k"); err != nil || (c.transport.(*http.Transport).Proxy != nil) != proxied {
-			t.Errorf("%s: %v, or it is wrongly proxied", url, err)
-		}
-	}
 }
 
 func TestPinAndRenew(t *testing.T) {
@@ -196,12 +188,6 @@ func TestARefusalNamesItsRemedy(t *testing.T) {
 		if _, err := c.Pin(t.Context(), someHead); kind(err) != "refused" || !strings.Contains(err.Error(), want) {
 			t.Errorf("no %q in %v", want, err)
 		}
-	}
-}
-
-func TestAShortKeyLeavesWordsAlone(t *testing.T) {
-	if got := hider("k")("ok, Bearer k"); got != "ok, Bearer "+hidden {
-		t.Error(got)
 	}
 }
 

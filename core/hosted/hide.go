@@ -2,31 +2,14 @@ package hosted
 
 import (
 	"encoding/json"
-	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/direct"
 )
 
-const hidden = "<redacted>"
-
-// hider returns a function that takes a key out of text: in any letter case,
-// percent-encoded, or without the prefix that all keys have.
-func hider(key string) func(string) string {
-	if key == "" {
-		return func(text string) string { return text }
-	}
-	const distinctive = 8 // a shorter key turns up inside ordinary words
-	pattern := regexp.QuoteMeta(key) + "|" + regexp.QuoteMeta(url.QueryEscape(key))
-	if secret := strings.TrimPrefix(key, "wk_"); len(secret) >= distinctive {
-		pattern += "|" + regexp.QuoteMeta(secret)
-	} else if len(key) < distinctive && regexp.MustCompile(`^\w(.*\w)?$`).MatchString(key) {
-		pattern = `\b(` + pattern + `)\b`
-	}
-	spellings := regexp.MustCompile("(?i)" + pattern)
-	return func(text string) string { return spellings.ReplaceAllLiteralString(text, hidden) }
-}
+// hider returns a function that takes a witness key out of text.
+func hider(key string) func(string) string { return direct.Hider(key, "wk_") }
 
 // appendHidden appends v as strict JSON, with hide applied to the decoded text
 // of every name and value, so that no escape gets a key past it.

@@ -29,7 +29,7 @@ func TestHTTPS(t *testing.T) {
 			t.Fatal(err)
 		}
 		if trusting {
-			c.transport.(*http.Transport).TLSClientConfig = front.Client().Transport.(*http.Transport).TLSClientConfig
+			c.tls = front.Client().Transport.(*http.Transport).TLSClientConfig
 		}
 		return c
 	}

@@ -42,6 +42,16 @@ func Calendars() []string {
 	}
 }
 
+// CheckCalendars refuses a URL that no request would go to, without repeating it.
+func CheckCalendars(calendars ...string) error {
+	for _, calendar := range calendars {
+		if err := direct.CheckURL(calendar); err != nil {
+			return fmt.Errorf("a calendar given with --calendar or in %s: %w", CalendarsVariable, err)
+		}
+	}
+	return nil
+}
+
 // Stamp returns a pending proof of stamped, with the promise of each calendar
 // that gave one. It fails if none did. The calendars, usually [Calendars], see
 // only a hash of the digest and a random nonce, so they cannot test a guess at
@@ -103,8 +113,8 @@ func merge(n, other Node) Node {
 
 // ask returns what a calendar says follows from message, which a POST carries.
 func ask(ctx context.Context, calendar, method, path string, message []byte) (n Node, err error) {
-	if err := direct.CheckURL(calendar); err != nil {
-		return nil, fmt.Errorf("a calendar in %s: %w", CalendarsVariable, err)
+	if err := CheckCalendars(calendar); err != nil {
+		return nil, err
 	}
 	defer func() {
 		if err != nil {
@@ -120,7 +130,7 @@ func ask(ctx context.Context, calendar, method, path string, message []byte) (n 
 		return nil, err
 	}
 	request.Header.Set("Accept", "application/vnd.opentimestamps.v1")
-	switch answer, err := direct.Do(request, timeout, maxAnswer); {
+	switch answer, err := (direct.Client{Timeout: timeout, Limit: maxAnswer}).Do(request); {
 	case err != nil:
 		return nil, err
 	case answer.Status == http.StatusNotFound:

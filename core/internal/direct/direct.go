@@ -4,6 +4,7 @@ package direct
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,9 @@ import (
 // ErrRedirect reports an answer that points elsewhere.
 var ErrRedirect = errors.New("it answered with a redirect, which is never followed; if it has moved, give its new URL")
 
+// ErrTooLong reports an answer past a client's limit.
+var ErrTooLong = errors.New("its answer is longer")
+
 // CheckURL says what is wrong with a service's URL, without repeating it.
 func CheckURL(address string) error {
 	switch u, err := url.Parse(address); {
@@ -33,47 +37,73 @@ func CheckURL(address string) error {
 	return nil
 }
 
-// An Answer is a whole response.
+// An Answer is a response. With an error, only its Status counts: 0 if none came.
 type Answer struct {
 	Status int
 	Header http.Header
 	Body   []byte
 }
 
-// Do makes one request. It fails if the answer takes longer than timeout, is
-// longer than limit bytes, or is a redirect.
-func Do(request *http.Request, timeout time.Duration, limit int64) (*Answer, error) {
-	if err := CheckURL(request.URL.String()); err != nil {
-		return nil, err
+// A Client makes requests, each on a connection of its own.
+type Client struct {
+	Timeout time.Duration // from connecting to the last byte
+	Limit   int64         // of an answer's body, in bytes
+	TLS     *tls.Config   // nil trusts the system's roots
+}
+
+// A timeoutError is a [context.DeadlineExceeded] in a user's words.
+type timeoutError time.Duration
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("it did not answer within %v", time.Duration(e))
+}
+
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
+
+// Do makes one request. It fails if the answer is late ([context.DeadlineExceeded]),
+// too long ([ErrTooLong]) or a redirect ([ErrRedirect]).
+func (c Client) Do(request *http.Request) (Answer, error) {
+	service := *request.URL
+	service.RawQuery = ""
+	if err := CheckURL(service.String()); err != nil {
+		return Answer{}, err
 	}
-	ctx, cancel := context.WithTimeout(request.Context(), timeout)
+	ctx, cancel := context.WithTimeout(request.Context(), c.Timeout)
 	defer cancel()
-	answer, err := exchange(request.WithContext(ctx), limit)
+	answer, err := c.exchange(request.WithContext(ctx))
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("it did not answer within %v", timeout)
+		err = timeoutError(c.Timeout)
 	}
 	return answer, err
 }
 
 // exchange uses a transport directly, which knows nothing of redirects.
-func exchange(request *http.Request, limit int64) (*Answer, error) {
-	transport := &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 1 << 20, Proxy: http.ProxyFromEnvironment}
-	if loopback.Is(request.URL.Hostname()) {
-		transport.Proxy, transport.DialContext = nil, (&net.Dialer{Control: stayHere}).DialContext
-	}
-	response, err := transport.RoundTrip(request)
+func (c Client) exchange(request *http.Request) (Answer, error) {
+	response, err := c.transport(request.URL.Hostname()).RoundTrip(request)
 	if err != nil {
-		return nil, err
+		return Answer{}, err
 	}
 	defer response.Body.Close()
-	if response.StatusCode/100 == 3 {
-		return nil, ErrRedirect
+	answer := Answer{Status: response.StatusCode, Header: response.Header}
+	if answer.Status/100 == 3 {
+		return answer, ErrRedirect
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, limit+1))
-	if int64(len(body)) > limit {
-		return nil, fmt.Errorf("its answer is longer than %d bytes", limit)
+	answer.Body, err = io.ReadAll(io.LimitReader(response.Body, c.Limit+1))
+	if int64(len(answer.Body)) > c.Limit {
+		err = fmt.Errorf("%w than %d bytes", ErrTooLong, c.Limit)
 	}
-	return &Answer{response.StatusCode, response.Header, body}, err
+	return answer, err
+}
+
+func (c Client) transport(host string) *http.Transport {
+	// On a reused connection, net/http may repeat a request and log stray bytes.
+	transport := &http.Transport{DisableKeepAlives: true, MaxResponseHeaderBytes: 1 << 20, TLSClientConfig: c.TLS}
+	if loopback.Is(host) {
+		transport.DialContext = (&net.Dialer{Control: stayHere}).DialContext
+	} else {
+		transport.Proxy = http.ProxyFromEnvironment // which sees only a TLS tunnel
+	}
+	return transport
 }
 
 // stayHere stops a connection to a "localhost" that resolves elsewhere.

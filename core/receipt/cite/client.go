@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -60,17 +59,11 @@ func NewClient(service, token string) (*Client, error) {
 		return nil, fmt.Errorf("%s: %w", URLVariable, err)
 	case token == "":
 		return nil, errors.New("no token, so nothing was sent; set " + TokenVariable + " to the API token of your CourtListener account")
-	case strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }):
+	case !direct.FitsHeader(token):
 		return nil, errors.New(TokenVariable + " holds a space, a control code or a non-ASCII character; set it to the token alone")
 	}
-	pattern := regexp.QuoteMeta(token) + "|" + regexp.QuoteMeta(url.QueryEscape(token))
-	if len(token) < 8 { // so short a token turns up inside ordinary words
-		pattern = `\b(` + pattern + `)\b`
-	}
-	spellings := regexp.MustCompile("(?i)" + pattern)
-	hide := func(text string) string { return spellings.ReplaceAllLiteralString(text, "<redacted>") }
 	u, err := url.Parse(service)
-	return &Client{MaxWait: DefaultMaxWait, source: source{u, hide}, token: token}, err
+	return &Client{MaxWait: DefaultMaxWait, source: source{u, direct.Hider(token, "")}, token: token}, err
 }
 
 // LookUp sends the document's text to the service, in as many requests as its
@@ -142,13 +135,13 @@ func (c *Client) post(ctx context.Context, form string) (*direct.Answer, error) 
 	request.Header.Set("Authorization", "Token "+c.token)
 	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.Header.Set("Accept", "application/json")
-	switch answer, err := direct.Do(request, timeout, MaxReply); {
+	switch answer, err := (direct.Client{Timeout: timeout, Limit: MaxReply}).Do(request); {
 	case errors.Is(err, direct.ErrRedirect):
 		return nil, fmt.Errorf("%w in %s", err, URLVariable)
 	case err != nil:
 		return nil, fmt.Errorf("%w; check the network, and try again", err)
 	case answer.Status == http.StatusOK || answer.Status == http.StatusTooManyRequests:
-		return answer, nil
+		return &answer, nil
 	case answer.Status == http.StatusUnauthorized || answer.Status == http.StatusForbidden:
 		return nil, fmt.Errorf("it refused the token (HTTP %d); check %s", answer.Status, TokenVariable)
 	default:
