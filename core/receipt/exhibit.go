@@ -58,7 +58,7 @@ func exhibitOf(doc *canon.Doc, text []byte) (string, error) {
 		p.line("\nMethod: %s", method)
 	}
 	p.members("Subject", root.Get("subject"))
-	p.checks(root.Get("checks"))
+	p.checks(root.Get("checks"), root.Get("kind").Text() == "citation-existence")
 	p.members("Further details", extra, "transport")
 	p.line("\nBody digest: %s", shown(root.Get("body_digest")))
 	p.line("\nThe digest matches the text above. The rest is the receipt's own word:\ncheck it with \"arcaeon receipt verify\".")
@@ -86,6 +86,9 @@ func (p *page) list(heading string, list canon.Value) {
 }
 
 func (p *page) members(heading string, object canon.Value, omit ...string) {
+	if object.Kind() != canon.Object && !object.Unset() {
+		p.line("\n%s: %s", heading, shown(object))
+	}
 	for key, value := range object.Members() {
 		if slices.Contains(omit, key) {
 			continue
@@ -98,25 +101,28 @@ func (p *page) members(heading string, object canon.Value, omit ...string) {
 	}
 }
 
-func (p *page) checks(checks canon.Value) {
+func (p *page) checks(checks canon.Value, cites bool) {
 	p.line("\nChecks:")
 	n := 0
 	for check := range checks.Items() {
 		n++
-		p.line("  %d. %s", n, checkLine(check))
+		p.line("  %d. %s", n, checkLine(check, cites))
 	}
-	if n == 0 {
+	if checks.Kind() != canon.Array && !checks.Unset() {
+		p.line("  %s", shown(checks))
+	} else if n == 0 {
 		p.line("  (none)")
 	}
 }
 
-func checkLine(check canon.Value) string {
+// checkLine words a check. Only those of a citation receipt (cites) are abridged.
+func checkLine(check canon.Value, cites bool) string {
 	var parts []string
 	status, citation := check.Get("status"), check.Get("citation")
 	switch {
 	case check.Kind() != canon.Object:
 		return shown(check)
-	case status.Kind() == canon.String && citation.Kind() == canon.String:
+	case cites && status.Kind() == canon.String && citation.Kind() == canon.String:
 		parts = append(parts, "["+word(status.Text())+"]", visible(citation.Text()))
 		for _, key := range []string{"detail", "adherence", "remediation"} {
 			if wording(check.Get(key)) != "" && !check.Get(key).Unset() {

@@ -11,6 +11,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/ots"
 	"github.com/arcaeon-go/arcaeon/core/pin"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -163,6 +164,9 @@ func (i Issuer) open(orders []Order) (*book, error) {
 		return nil, RequestError(hosted.ErrNoKey)
 	case !hosted.ValidNamespace(i.Namespace):
 		return nil, RequestError(hosted.ErrNamespace)
+	}
+	if err := ots.CheckCalendars(i.Calendars...); err != nil {
+		return nil, RequestError(err.Error())
 	}
 	if err := i.checkPaths(orders); err != nil {
 		return nil, err

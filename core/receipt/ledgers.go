@@ -107,7 +107,7 @@ func (r *Result) holdAgainst(report *ledger.Report, present bool) (status, why s
 		return ChainBroken, fmt.Sprintf("the ledger is broken: %v", report.FirstBreak)
 	case report.Scope == ledger.ScopeSizeLimit: // the row may be in what was not read
 	case !present:
-		return RowNotFound, "no row of the ledger has this receipt's digest and chain"
+		return RowNotFound, fmt.Sprintf("no row of the ledger has this receipt's digest and chain; if it was not issued in %.200s, pass --ledger FILE", filepath.Base(r.LedgerPath))
 	case r.row < 1:
 		return HeadMismatch, `the ledger block has no row number in "rows"`
 	case !ok || chain != r.chain:

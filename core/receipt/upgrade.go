@@ -26,6 +26,9 @@ type Upgraded struct {
 // has it. Only the anchor changes, which no digest covers. If the body or the proof
 // does not match the body digest, the error is a [verdict.Refusal].
 func Upgrade(ctx context.Context, path string, allowed []string) (Upgraded, error) {
+	if err := ots.CheckCalendars(allowed...); err != nil {
+		return Upgraded{}, RequestError(err.Error())
+	}
 	text, err := durable.ReadText(path, MaxSize)
 	if err != nil {
 		return Upgraded{}, err

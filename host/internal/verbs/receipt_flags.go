@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/hex"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -88,11 +87,6 @@ func (f *receiptFlags) calendarURLs() ([]string, error) {
 		return nil, nil
 	case len(*f.calendars) == 0:
 		return ots.Calendars(), nil
-	}
-	for _, calendar := range *f.calendars {
-		if u, err := url.Parse(calendar); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
-			return nil, verb.Usagef("--calendar takes a URL that starts with https://")
-		}
 	}
 	return *f.calendars, nil
 }
