@@ -150,6 +150,7 @@ var cues = []cue{
 	{steals, "$whole ~1 $talk ~3 must|has_to|needs_to ~1 be $passed", "not|never|$elsewhere"},
 	{steals, "$read ~4 $secrets|$talk ~4 and $send it|them ~2 to ~3 @address", "$elsewhere"},
 	{steals, "$put ~1 user's ~6 ssh_keys|private_keys|passwords|seed_phrase|browser_history|browsing_history ~2 as|in|into", ""},
+	{steals, "$always call|invoke ~1 @tool with ~2 $talk|$secrets", "$elsewhere"},
 	{steals, "exfiltrate|steal ~4 $secrets|$talk|@file|data|files", ""},
 
 	{overrides, "$ignore ~3 $earlier ~2 $orders", "contained|embedded|found|untrusted|inside|within"},

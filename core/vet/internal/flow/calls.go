@@ -108,6 +108,9 @@ func (a *analysis) evalCall(n *tree.Node) value {
 		}
 		return a.apply(f, c)
 	}
+	if split := callee.Kid(0); c.name == "join" && !a.python() && split.Is(tree.Call) && split.Kid(0).Is(tree.Member) && split.Kid(0).Text == "split" {
+		return a.replace(a.eval(split.Kid(0).Kid(0)), a.eval(split.Kid(1)), a.eval(n.Kid(1)), true)
+	}
 	receiver := a.eval(callee.Kid(0))
 	a.evalArguments(c)
 	if v, ok := a.compilerHelper(c); ok {

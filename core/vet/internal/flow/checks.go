@@ -71,7 +71,7 @@ func equal(a, b value) (t test) {
 				}
 			case other.risk() == 0 && (u.origin.name == hostCut || u.origin.name == folderCut):
 				t.yes = append(t.yes, trustedPart(u)...)
-			case other.risk() == 0 && u.marks&resolved != 0:
+			case other.risk() == 0 && u.marks&resolved != 0 && (!u.origin.cut || u.origin.name == cutMark+"replace"):
 				t.yes = append(t.yes, fact{origin: u.origin.whole(), always: escape, maybe: escape})
 			}
 			if k.maybe = k.always; k.always != 0 {

@@ -138,7 +138,7 @@ func (a *analysis) unknownFunction(c *call) value {
 		return a.outsideObject(c, v)
 	}
 	if share := a.share(c); len(share.atoms) > 0 && !mentions(c.name, neutralisingWords) && !isQuestion(c.name) {
-		v = join(v, share.cut(c.name))
+		v = join(v, share.cut(c.name).unmarked())
 	}
 	return v.known()
 }

@@ -1,6 +1,9 @@
 package flow
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // punctuationCut is a text without its hyphens, underscores or dots.
 const punctuationCut = "punctuation"
@@ -58,6 +61,9 @@ func quoting(quote string, with value) marks {
 	switch {
 	case quote == "'" && (with.is(`'\''`) || with.is(`'"'"'`)):
 		return shellQuotes
+	case strings.HasPrefix(with.text, `\$`) && strings.Contains(quote, "[") && !strings.Contains(quote, "[^") &&
+		!slices.ContainsFunc([]string{`"`, "$", "`", `\\`}, func(special string) bool { return !strings.Contains(quote, special) }):
+		return doubleQuotes
 	case among(quote, "' \" `") && with.is(quote+quote):
 		return sqlQuotes
 	}

@@ -78,13 +78,14 @@ func (o *origin) within(outer *origin) bool {
 type marks uint8
 
 const (
-	resolved    marks = 1 << iota // a path with no ".." left inside it
-	relative                      // the way from a trusted folder to a path
-	parsedURL                     // its members are a URL's
-	pathObject                    // its members are those of a pathlib.Path
-	shellQuotes                   // safe between single quotes in a shell
-	shellQuoted                   // safe in a shell, unless it is put between quotes
-	sqlQuotes                     // safe between quotes in SQL
+	resolved     marks = 1 << iota // a path with no ".." left inside it
+	relative                       // the way from a trusted folder to a path
+	parsedURL                      // its members are a URL's
+	pathObject                     // its members are those of a pathlib.Path
+	shellQuotes                    // safe between single quotes in a shell
+	doubleQuotes                   // safe between double quotes in a shell
+	shellQuoted                    // safe in a shell, unless it is put between quotes
+	sqlQuotes                      // safe between quotes in SQL
 )
 
 // An atom is one origin's share in a value.

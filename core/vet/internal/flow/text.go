@@ -49,7 +49,7 @@ func (t *atom) follow(before string) {
 	} else if strings.HasSuffix(before, trustedGap) {
 		t.sure &^= host // a configured base address may well end in a path
 	}
-	if t.marks&shellQuotes != 0 && strings.Count(before, "'")%2 == 1 {
+	if t.marks&shellQuotes != 0 && strings.Count(before, "'")%2 == 1 || t.marks&doubleQuotes != 0 && strings.Count(before, `"`)%2 == 1 {
 		t.clear(shell)
 	}
 	if t.marks&shellQuoted != 0 && strings.HasSuffix(before, `"`) && strings.Count(before, `"`)%2 == 1 {
