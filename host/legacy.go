@@ -27,6 +27,7 @@ var legacyExits = map[legacyCase]int{
 	{"show", verb.LedgerUnreadable}:   1,
 	{"once", verb.BadArguments}:       1,
 	{"once", verb.Incomplete}:         1,
+	{"compact", verb.Incomplete}:      0,
 }
 
 // legacyExit returns the old code for an outcome, if it is wanted and is not exit.

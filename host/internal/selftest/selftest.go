@@ -21,6 +21,7 @@ var suites = []struct {
 	{"ledger", ledgerChecks},
 	{"adapter", adapterChecks},
 	{"once", onceChecks},
+	{"compact", compactChecks},
 }
 
 // Names returns the names of the self-tests.

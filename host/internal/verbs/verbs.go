@@ -17,7 +17,7 @@ import (
 func All() []verb.Verb {
 	return []verb.Verb{
 		logVerb, verifyVerb, showVerb, receiptVerb(), onceVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
-		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb,
+		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb, compactVerb,
 		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}
