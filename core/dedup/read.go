@@ -1,0 +1,98 @@
+package dedup
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+)
+
+// Limits on the input.
+const (
+	MaxSize  = 512 << 20 // bytes of UTF-8 that Read takes
+	MaxTexts = 10_000_000
+)
+
+var (
+	errTooLarge = errors.New("the input is larger than 512 MiB; split it")
+	errTooMany  = errors.New("the input has more than 10,000,000 texts; split it")
+)
+
+// Read returns the texts of an input: the elements of a JSON array that holds
+// only strings, or else the lines that are not blank, untrimmed. The input is
+// UTF-8, or UTF-16 with a byte-order mark.
+func Read(r io.Reader) ([]string, error) {
+	data, err := io.ReadAll(io.LimitReader(lines.Decode(r), MaxSize+1))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(data) > MaxSize:
+		return nil, errTooLarge
+	case !utf8.Valid(data):
+		return nil, fmt.Errorf("line %d is not UTF-8; save the input as UTF-8", firstBadLine(data))
+	}
+	doc := stringArray(data)
+	if doc == nil {
+		return splitLines(string(data))
+	}
+	if err := doc.Refuse(canon.LoneSurrogate); err != nil {
+		return nil, err
+	}
+	var texts []string
+	for value := range doc.Root().Items() {
+		if texts = append(texts, value.Text()); len(texts) > MaxTexts {
+			return nil, errTooMany
+		}
+	}
+	return texts, nil
+}
+
+func firstBadLine(data []byte) (number int) {
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) {
+			break
+		}
+	}
+	return number
+}
+
+// stringArray returns nil unless data is a JSON array of strings.
+func stringArray(data []byte) *canon.Doc {
+	if data := bytes.TrimSpace(data); !bytes.HasPrefix(data, []byte("[")) || !bytes.HasSuffix(data, []byte("]")) {
+		return nil
+	}
+	doc, err := canon.Parse(data)
+	if err != nil {
+		return nil
+	}
+	for value := range doc.Root().Items() {
+		if value.Kind() != canon.String {
+			return nil
+		}
+	}
+	return doc
+}
+
+func splitLines(text string) (texts []string, err error) {
+	for line := range strings.FieldsFuncSeq(text, endsLine) {
+		if strings.TrimLeftFunc(line, isSpace) == "" {
+			continue
+		}
+		if texts = append(texts, line); len(texts) > MaxTexts {
+			return nil, errTooMany
+		}
+	}
+	return texts, nil
+}
+
+func endsLine(r rune) bool {
+	return r >= '\n' && r <= '\r' || r >= 0x1c && r <= 0x1e || r == 0x85 || r == 0x2028 || r == 0x2029
+}
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
