@@ -32,7 +32,7 @@ func allCases(opts options) []benchCase {
 	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(),
 		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), dealCases(), hostedCases(), auditCases(), signCases(),
 		vetCases(), vetMCPCases(), citeCases(), ballotCases(),
-		badgeCases(), receiptCases(), onceCases(), compactCases())
+		badgeCases(), receiptCases(), onceCases(), compactCases(), dedupCases())
 }
 
 func main() {

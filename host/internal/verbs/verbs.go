@@ -18,6 +18,7 @@ func All() []verb.Verb {
 	return []verb.Verb{
 		logVerb, verifyVerb, showVerb, receiptVerb(), onceVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
 		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb, compactVerb,
+		dedupVerb,
 		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}
