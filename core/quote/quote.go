@@ -1,4 +1,5 @@
-// Package quote keeps users' text inert in a Markdown page or a shell command.
+// Package quote keeps users' text inert in a Markdown page, a spreadsheet or a
+// shell command.
 package quote
 
 import (

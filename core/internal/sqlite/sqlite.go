@@ -3,6 +3,7 @@
 package sqlite
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -21,8 +22,14 @@ const (
 	codeNotADB  = 26
 )
 
+var errUnsupported = fmt.Errorf("SQLite on this system: %w", errors.ErrUnsupported)
+
 // A DB is one connection to a database file.
-type DB struct{ pool *sql.DB }
+type DB struct {
+	pool *sql.DB
+	path string
+	file fs.FileInfo
+}
 
 // Open opens the database at path, and first creates it with mode 0600, and its
 // folders, if it is absent. It switches to WAL mode where that is possible, and
@@ -30,7 +37,7 @@ type DB struct{ pool *sql.DB }
 // as SQLite does not wait for another process that is changing the mode.
 func Open(path string, setUp func(*sql.Tx) error) (*DB, error) {
 	if !supported {
-		return nil, fmt.Errorf("SQLite on this system: %w", errors.ErrUnsupported)
+		return nil, errUnsupported
 	}
 	folder, _ := filepath.Split(path)
 	if err := disk.MakeFolder(folder + "."); err != nil {
@@ -41,18 +48,17 @@ func Open(path string, setUp func(*sql.Tx) error) (*DB, error) {
 		return nil, err
 	}
 	defer unlock()
-	name, err := prepare(path)
+	db, err := OpenExisting(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = disk.Create(path, nil); err == nil || errors.Is(err, fs.ErrExist) { // SQLite gives its side files the same mode
+			db, err = OpenExisting(path)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	pool, err := sql.Open("sqlite", name)
-	if err != nil {
-		return nil, err
-	}
-	pool.SetMaxOpenConns(1)
 	// Any other mode is as safe, and a file that is unusable fails the transaction.
-	_, _ = pool.Exec("PRAGMA journal_mode = WAL")
-	db := &DB{pool}
+	_, _ = db.pool.Exec("PRAGMA journal_mode = WAL")
 	if err := db.Update(setUp); err != nil {
 		db.Close()
 		return nil, err
@@ -60,19 +66,30 @@ func Open(path string, setUp func(*sql.Tx) error) (*DB, error) {
 	return db, nil
 }
 
-// prepare creates the file if it is absent, and returns the driver's name for it.
-// It never opens an existing file: closing that would drop the POSIX locks of
-// every connection that this process has to it.
-func prepare(path string) (name string, err error) {
+// OpenExisting opens a database as it is, and creates nothing. If it is absent,
+// the error is [fs.ErrNotExist].
+func OpenExisting(path string) (*DB, error) {
+	if !supported {
+		return nil, errUnsupported
+	}
+	// Only SQLite may open the file: closing it here would drop the POSIX locks
+	// of every connection that this process has to it.
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = disk.Create(path, nil) // SQLite gives its side files the same mode
-	} else if err == nil && !info.Mode().IsRegular() {
-		err = &fs.PathError{Op: "open", Path: path, Err: disk.ErrNotRegular}
-	}
 	if err != nil {
-		return "", err
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "open", Path: path, Err: disk.ErrNotRegular}
 	}
+	os.SameFile(info, info) // Windows finds out which file it is only when asked
+	pool, err := sql.Open("sqlite", driverName(path))
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(1)
+	return &DB{pool, path, info}, nil
+}
+
+func driverName(path string) string {
 	// A URI, since the driver cuts a plain path at "?". With its slashes escaped
 	// too, no path can be taken for a host, and "./" rules out ":memory:".
 	if strings.HasPrefix(path, ":") {
@@ -82,7 +99,7 @@ func prepare(path string) (name string, err error) {
 		fmt.Sprintf("busy_timeout(%d)", disk.LockWait.Milliseconds()),
 		"synchronous(FULL)", "fullfsync(ON)", "trusted_schema(OFF)",
 	}}
-	return "file:" + url.PathEscape(path) + "?" + options.Encode(), nil
+	return "file:" + url.PathEscape(path) + "?" + options.Encode()
 }
 
 // Update runs change in a BEGIN IMMEDIATE transaction, for which it waits up to
@@ -98,6 +115,22 @@ func (db *DB) Update(change func(*sql.Tx) error) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+// View runs look on one state of the database, and does not wait for writers.
+func (db *DB) View(look func(*sql.Tx) error) error {
+	tx, err := db.pool.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }() // there is nothing to undo
+	return look(tx)
+}
+
+// Moved reports whether the path has stopped leading to the file that is open.
+func (db *DB) Moved() bool {
+	info, err := os.Stat(db.path)
+	return err != nil || !os.SameFile(info, db.file)
 }
 
 // Close closes the connection. Failing to cannot lose what was committed.

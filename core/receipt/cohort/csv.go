@@ -3,10 +3,9 @@ package cohort
 import (
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"reflect"
-	"strings"
-	"unicode"
+
+	"github.com/arcaeon-go/arcaeon/core/quote"
 )
 
 // CSV returns a "# key,value" line for each field of the header, a blank line,
@@ -16,7 +15,7 @@ func (r *Report) CSV() []byte {
 	out := csv.NewWriter(&text)
 	write := func(cells ...string) {
 		for i := range cells {
-			cells[i] = inert(cells[i])
+			cells[i] = quote.Cell(cells[i])
 		}
 		_ = out.Write(cells) // a buffer cannot fail
 	}
@@ -43,30 +42,4 @@ func fields(record any) (names, values []string) {
 		}
 	}
 	return names, values
-}
-
-// inert puts a quote before what a spreadsheet would take for a formula. One that
-// is set to split at semicolons starts a cell after each, so those places count too.
-func inert(cell string) string {
-	if strings.Trim(cell, "0123456789+-.eE") == "" && json.Valid([]byte(cell)) {
-		return cell // a number
-	}
-	parts := strings.Split(printable(cell), ";")
-	for i, part := range parts {
-		start := strings.TrimLeftFunc(part, func(r rune) bool { return unicode.IsSpace(r) || r == '"' })
-		if strings.IndexAny(start, "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
-}
-
-// printable puts spaces in place of control characters.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -83,7 +83,7 @@ of the newest receipt, not that of packing.
 
 func readme(c *Cohort, a *Archive) []byte {
 	return fmt.Appendf(nil, readmeText, a.Report.Counts.Summary("receipt"), verifyCommand(c, a.Report.Rows),
-		printable(cmp.Or(strings.Join(a.Ledgers, ", "), "(none found)")))
+		quote.Printable(cmp.Or(strings.Join(a.Ledgers, ", "), "(none found)")))
 }
 
 // verifyCommand returns the command that gives an unzipped archive's verdicts again.
@@ -105,5 +105,5 @@ func verifyCommand(c *Cohort, rows []Row) string {
 	if header := c.options.BlockHeader; len(header) > 0 {
 		words = append(words, fmt.Sprintf("--block-header %x", header))
 	}
-	return printable(strings.Join(words, " "))
+	return quote.Printable(strings.Join(words, " "))
 }
