@@ -18,7 +18,9 @@ type item struct {
 	summary
 	tokens []token  // its pairs or, if it has none, its grams
 	prefix []uint64 // see rankPrefixes
-	grams  []token  // made when first needed
+	// These are made when first needed.
+	grams           []token
+	lateFingerprint *uint64
 }
 
 // cluster returns, for each text, the index of the first member of its cluster.
@@ -85,7 +87,7 @@ func prepare(items []*item, r *rule) {
 	}
 	onAllCores(len(items), func(s *scratch, i int) {
 		it := items[i]
-		if r.MaxHamming < 64 {
+		if r.siftsByFingerprint() {
 			it.fingerprint = s.fingerprint(it.form)
 		}
 		if r.MinOverlap == 0 {
@@ -118,6 +120,12 @@ const slack = 1e-6
 
 func newRule(opts Options) *rule {
 	return &rule{opts, maphash.MakeSeed(), (1 - opts.MinOverlap) / (1 + opts.MinOverlap)}
+}
+
+// siftsByFingerprint reports whether every summary gets a fingerprint. If not,
+// they are all 0: so few candidates pass the overlap that only those are hashed.
+func (r *rule) siftsByFingerprint() bool {
+	return r.MaxHamming < 64 && (r.MinOverlap < 0.9 || r.MaxHamming < 8)
 }
 
 // allows reports whether sets of sizes a and b can overlap enough, if so many

@@ -100,8 +100,8 @@ func TestRead(t *testing.T) {
 	} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(input)
 		for _, saved := range []string{input, "\ufeff" + input, strings.ReplaceAll(input, "\n", "\r\n"), wide} {
-			if got, err := Read(strings.NewReader(saved)); err != nil || !slices.Equal(got, want) {
-				t.Errorf("%q: %q, %v; want %q", saved, got, err, want)
+			if got, err := Read(strings.NewReader(saved)); err != nil || !slices.Equal(got.Texts, want) {
+				t.Errorf("%q: %+v, %v; want %q", saved, got, err, want)
 			}
 		}
 	}
@@ -114,7 +114,8 @@ func FuzzScanners(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		texts, _ := Read(strings.NewReader(input))
+		in, _ := Read(strings.NewReader(input))
+		texts := in.Texts
 		for _, text := range texts {
 			folded := fold(text)
 			if got := strings.Fields(string(appendNumbers(nil, folded))); !slices.Equal(got, numbers.FindAllString(folded, -1)) {

@@ -39,7 +39,7 @@ func appendNumbers(dst []byte, text string) []byte {
 // and the punctuation that works as a symbol.
 func appendSymbols(dst []byte, text string) []byte {
 	for at, r := range text {
-		if r == ' ' || r >= 'a' && r <= 'z' || isDigit(r) {
+		if r == ' ' || r >= 'a' && r <= 'z' || isDigit(r) || r >= utf8.RuneSelf && isLetter(r) {
 			continue
 		}
 		if unicode.IsSymbol(r) || unicode.IsNumber(r) || r >= utf8.RuneSelf && unicode.IsMark(r) ||

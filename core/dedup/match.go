@@ -48,6 +48,7 @@ type matcher struct {
 	indexed   []int // how many leaders each index has; it catches up when it is asked
 
 	best, other candidates
+	hasher      fingerprinter
 	// The sets of the item being placed, and whether they have been filled yet.
 	tokens, grams, spare tokenSet
 	hasTokens, hasGrams  bool
@@ -105,7 +106,7 @@ func newIndexes(r *rule) []index {
 	if r.MinOverlap >= minPartOverlap {
 		indexes = append(indexes, &partIndex{rule: r, lists: lists{}})
 	}
-	if r.MaxHamming <= maxBlockHamming {
+	if r.siftsByFingerprint() && r.MaxHamming <= maxBlockHamming {
 		indexes = append(indexes, &blockIndex{r.MaxHamming + 1, lists{}})
 	}
 	return indexes
@@ -120,7 +121,7 @@ func (m *matcher) search(list []summary, it *item, limit int32) int32 {
 			return limit
 		}
 		if n := list[0].number; m.tried[n] != it {
-			if m.tried[n] = it; m.overlaps(it, m.leaders[n]) {
+			if m.tried[n] = it; m.overlaps(it, m.leaders[n]) && m.fingerprintsAgree(it, m.leaders[n]) {
 				return n
 			}
 		}
@@ -148,6 +149,19 @@ func skipFar(list []summary, s summary, r *rule, limit int32) []summary {
 		}
 	}
 	return nil
+}
+
+// fingerprintsAgree makes the test of fingerprints, if skipFar could not.
+func (m *matcher) fingerprintsAgree(it, leader *item) bool {
+	if m.siftsByFingerprint() || m.MaxHamming == 64 {
+		return true
+	}
+	for _, each := range []*item{it, leader} {
+		if each.lateFingerprint == nil {
+			each.lateFingerprint = new(m.hasher.fingerprint(each.form))
+		}
+	}
+	return bits.OnesCount64(*it.lateFingerprint^*leader.lateFingerprint) <= m.MaxHamming
 }
 
 // overlaps reports whether two items of one bucket overlap enough.

@@ -2,6 +2,7 @@ package dedup
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -55,8 +56,26 @@ func inWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r >= 'a' && r <= 'z' || isDigit(r) || r == '_'
 	}
-	return unicode.IsLetter(r) || unicode.IsNumber(r)
+	return isLetter(r) || unicode.IsNumber(r)
 }
+
+// isLetter is unicode.IsLetter, without a search for the common scripts.
+func isLetter(r rune) bool {
+	if r > 0xffff {
+		return unicode.IsLetter(r)
+	}
+	return basicLetters()[r]
+}
+
+var basicLetters = sync.OnceValue(func() *[0x10000]bool {
+	letters := new([0x10000]bool)
+	for _, span := range unicode.Letter.R16 {
+		for r := int(span.Lo); r <= int(span.Hi); r += int(span.Stride) {
+			letters[r] = true
+		}
+	}
+	return letters
+})
 
 // wordEnd returns the end of the word at text[at:], which is at if there is none.
 func wordEnd(text string, at int) int {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,33 +25,48 @@ var (
 	errTooMany  = errors.New("the input has more than 10,000,000 texts; split it")
 )
 
+// An Input is the texts of a file.
+type Input struct {
+	Texts []string
+	// Doubtful is true if the file was read as lines, though one of the first two
+	// opens a JSON array: it may be one with a fault, a fence or other values.
+	Doubtful bool
+}
+
 // Read returns the texts of an input: the elements of a JSON array that holds
 // only strings, or else the lines that are not blank, untrimmed. The input is
 // UTF-8, or UTF-16 with a byte-order mark.
-func Read(r io.Reader) ([]string, error) {
+func Read(r io.Reader) (in Input, err error) {
 	data, err := io.ReadAll(io.LimitReader(lines.Decode(r), MaxSize+1))
 	switch {
 	case err != nil:
-		return nil, err
+		return in, err
 	case len(data) > MaxSize:
-		return nil, errTooLarge
+		return in, errTooLarge
 	case !utf8.Valid(data):
-		return nil, fmt.Errorf("line %d is not UTF-8; save the input as UTF-8", firstBadLine(data))
+		return in, fmt.Errorf("line %d is not UTF-8; save the input as UTF-8", firstBadLine(data))
 	}
 	doc := stringArray(data)
 	if doc == nil {
-		return splitLines(string(data))
+		in.Texts, err = splitLines(string(data))
+		in.Doubtful = slices.ContainsFunc(in.Texts[:min(2, len(in.Texts))], opensArray)
+		return in, err
 	}
 	if err := doc.Refuse(canon.LoneSurrogate); err != nil {
-		return nil, err
+		return in, err
 	}
-	var texts []string
 	for value := range doc.Root().Items() {
-		if texts = append(texts, value.Text()); len(texts) > MaxTexts {
-			return nil, errTooMany
+		if in.Texts = append(in.Texts, value.Text()); len(in.Texts) > MaxTexts {
+			return Input{}, errTooMany
 		}
 	}
-	return texts, nil
+	return in, nil
+}
+
+func opensArray(line string) bool {
+	rest, found := strings.CutPrefix(strings.TrimSpace(line), "[")
+	rest = strings.TrimSpace(rest)
+	return found && (rest == "" || rest[0] == '"' || rest[0] == '{')
 }
 
 func firstBadLine(data []byte) (number int) {

@@ -132,7 +132,7 @@ func corpus(rng *rand.Rand, count, vocabulary, longest int, joint string) (texts
 
 var (
 	overlapsTried = []float64{0, 1e-12, 0.1, 1.0 / 3, 0.5, 2.0 / 3, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.98, 0.9995, 0.9996, 1}
-	hammingsTried = []int{0, 3, 12, 13, 30, 64}
+	hammingsTried = []int{0, 3, 8, 12, 13, 30, 64}
 	shapes        = []struct {
 		vocabulary, longest int
 		joint               string

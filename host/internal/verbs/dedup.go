@@ -45,13 +45,16 @@ func runDedup(env *verb.Env, args []string, opts dedup.Options) (outcome verb.Ou
 	if err := opts.Check(); err != nil {
 		return outcome, verb.Usagef("--%v", err)
 	}
-	texts, err := readTexts(env, args[0])
+	input, err := readTexts(env, args[0])
 	if _, system := errors.AsType[*fs.PathError](err); system && !wrongPath(err) {
 		return outcome, err
 	} else if err != nil {
 		return outcome, verb.BadInput(fmt.Errorf("INPUT cannot be used: %w", err))
 	}
-	result, err := dedup.Dedup(texts, opts)
+	if input.Doubtful {
+		env.Notef("INPUT was read as lines; to be read as JSON, it must be one valid array that holds only strings")
+	}
+	result, err := dedup.Dedup(input.Texts, opts)
 	if err != nil {
 		return outcome, err
 	}
@@ -62,13 +65,13 @@ func runDedup(env *verb.Env, args []string, opts dedup.Options) (outcome verb.Ou
 	return verb.Done, err
 }
 
-func readTexts(env *verb.Env, path string) ([]string, error) {
+func readTexts(env *verb.Env, path string) (dedup.Input, error) {
 	if path == stdinPath {
 		return dedup.Read(env.Stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return dedup.Input{}, err
 	}
 	defer file.Close()
 	return dedup.Read(file)
