@@ -85,7 +85,7 @@ func (c claim) differs(reg *Registration) string {
 	return ""
 }
 
-// findClaim verifies the ledger and returns its last row that names reg's file.
+// findClaim verifies the ledger and returns the row that names reg's file.
 // If files were moved there is none, and the digests tell which row is meant.
 func findClaim(path string, reg *Registration) (*claim, *ledger.Report) {
 	var named, agreeing, related *claim
@@ -99,7 +99,10 @@ func findClaim(path string, reg *Registration) (*claim, *ledger.Report) {
 			c := &claim{row.Get("items_digest").Text(), row.Get("probe_set_digest").Text(), cmp.Or(Semantics(row.Get("scoring_semantics").Text()), V2)}
 			switch file := row.Get("registration_file").Text(); {
 			case file != "" && durable.SamePath(file, reg.File):
-				named = c
+				// Runs in two folders can record one relative path, and both be honest.
+				if named == nil || named.itemsDigest == "" || named.differs(reg) != "" {
+					named = c
+				}
 			case c.itemsDigest == "":
 			case c.differs(reg) == "":
 				agreeing = c
