@@ -65,7 +65,7 @@ func ParseList(text []byte) (*List, error) {
 		return nil, err
 	}
 	if doc.Root().Kind() != canon.Array {
-		return nil, errors.New("it is not a JSON array; give the items as [ITEM, ...]")
+		return nil, errors.New("not a JSON array; give the items as [ITEM, ...]")
 	}
 	if err := doc.Refuse(ambiguous); err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func ReadList(path string) (*List, error) {
 func unusable(lookedFor, path string, err error) *verdict.Gap {
 	return &verdict.Gap{
 		LookedFor: lookedFor, Where: path, Reason: verdict.ReasonUnreadable,
-		Detail: fmt.Sprintf("%s cannot be read as %s: %v", path, lookedFor, err),
+		Detail: fmt.Sprintf("it cannot be read as %s: %v", lookedFor, err),
 	}
 }
 

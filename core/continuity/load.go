@@ -29,15 +29,7 @@ func readObject(path string) (canon.Value, error) {
 	if err != nil {
 		return canon.Value{}, err
 	}
-	v, err := parseObject(text)
-	return v, naming(path, err)
-}
-
-func naming(path string, err error) error {
-	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
+	return parseObject(text)
 }
 
 // unread turns any error but a refusal into a *verdict.GapError.
@@ -66,7 +58,6 @@ func ReadSnapshot(path string) (s *Snapshot, err error) {
 	v, err := readObject(path)
 	if err == nil {
 		s, err = load(v)
-		err = naming(path, err)
 	}
 	return s, unread("a snapshot", path, err)
 }

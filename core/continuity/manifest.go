@@ -64,12 +64,11 @@ func ReadManifest(path string) (*Manifest, error) {
 	}
 	if v.Get("schema").Text() == snapshotSchema {
 		if _, err := load(v); err != nil {
-			return nil, naming(path, err)
+			return nil, err
 		}
 		v = v.Get("manifest")
 	}
-	m, err := manifestOf(v)
-	return m, naming(path, err)
+	return manifestOf(v)
 }
 
 func manifestOf(v canon.Value) (*Manifest, error) {

@@ -136,13 +136,17 @@ func (c compactCommand) issue(env *verb.Env, args []string) (verb.Outcome, error
 // there is one.
 func deliverCompaction(env *verb.Env, r *compact.Receipt, path string) (verb.Outcome, error) {
 	if path != "" {
-		err := r.AppendTo(env.NewWriter(path))
-		if _, refused := errors.AsType[*ledger.RowError](err); refused || wrongPath(err) {
-			err = verb.BadInput(err)
-		}
-		if err != nil {
-			return verb.Outcome{}, err
+		if err := r.AppendTo(env.NewWriter(path)); err != nil {
+			return verb.Outcome{}, notAppended(err)
 		}
 	}
 	return verb.Done, env.PrintJSON(r)
+}
+
+// notAppended marks a failed append as bad input if the row or the path is at fault.
+func notAppended(err error) error {
+	if _, refused := errors.AsType[*ledger.RowError](err); refused || wrongPath(err) {
+		return verb.BadInput(err)
+	}
+	return err
 }
