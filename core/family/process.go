@@ -1,3 +1,5 @@
+//go:build unix || windows
+
 // Package family runs a server on pipes, and ends it together with all that it
 // starts, even if this process is killed outright.
 package family
