@@ -22,6 +22,8 @@ var suites = []struct {
 	{"adapter", adapterChecks},
 	{"once", onceChecks},
 	{"compact", compactChecks},
+	{"continuity", continuityChecks},
+	{"baseline", baselineChecks},
 }
 
 // Names returns the names of the self-tests.
