@@ -27,8 +27,11 @@ func DigestCanonical(parts ...[]byte) string {
 	for _, part := range parts {
 		h.Write(part)
 	}
-	return digest("json-c14n", h)
+	return CanonicalDigestOf(h)
 }
+
+// CanonicalDigestOf is [DigestCanonical] for the text that was written to a SHA-256.
+func CanonicalDigestOf(h hash.Hash) string { return digest("json-c14n", h) }
 
 // DigestBytes returns the self-describing digest of raw bytes.
 func DigestBytes(data []byte) string {
