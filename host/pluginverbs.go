@@ -22,6 +22,7 @@ var firstParty = []struct{ verb, plugin, summary string }{
 	{"mcp", "mcp", "serve the ledger to an agent over MCP"},
 	{"vet-serve", "mcp", ""},
 	{"vet-probe", "mcp", ""},
+	{"distill-serve", "mcp", ""},
 	{"sign", "sign", "make a signing key, or check a badge's receipt"},
 	{"checkpoint", "sign", "sign a ledger's tree, and have witnesses cosign it"},
 	{"prove", "sign", "write a proof of one row that shows no other"},

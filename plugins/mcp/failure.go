@@ -7,6 +7,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
+	"github.com/arcaeon-go/arcaeon/core/distill"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -41,7 +42,7 @@ func withoutArguments(err error) string {
 	if errno, ok := errors.AsType[syscall.Errno](err); ok {
 		return errno.Error()
 	}
-	for _, known := range []error{ledger.ErrLocked, ledger.ErrNotRegular} {
+	for _, known := range []error{ledger.ErrLocked, ledger.ErrNotRegular, distill.ErrHint, distill.ErrNotUTF8} {
 		if errors.Is(err, known) {
 			return known.Error()
 		}

@@ -31,7 +31,7 @@ var plugin = sdk.Plugin{
 		Examples: []string{"claude mcp add arcaeon -- arcaeon mcp --log /var/log/agent/agent.jsonl"},
 		Words:    []string{},
 		Run:      run,
-	}, serveVerb, probeVerb},
+	}, serveVerb, probeVerb, distillVerb},
 }
 
 func main() { sdk.Serve(plugin) }

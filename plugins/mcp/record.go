@@ -51,7 +51,8 @@ func (r *recorder) dispatched(next mcp.MethodHandler) mcp.MethodHandler {
 			failure = answer.GetError()
 		}
 		if unrecorded := r.write(call.Params.Name, call.Params.Arguments, failure); unrecorded != nil {
-			return errorResult(errors.Join(fmt.Errorf("the tool ran unrecorded, so do not just repeat the call: %w", unrecorded), failure)), nil
+			unrecorded = fmt.Errorf("the tool ran unrecorded, so do not just repeat the call: %w", unrecorded)
+			return r.tools[call.Params.Name].errorResult(errors.Join(unrecorded, failure)), nil
 		}
 		return result, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -20,6 +21,8 @@ type tool struct {
 	readOnly          bool
 	paid              bool // it calls the hosted witness
 	parameters        []parameter
+	options           []option
+	jsonErrors        bool // a failure's text is {"error": "..."}
 
 	output func() (*jsonschema.Schema, error)
 	run    func(ctx context.Context, s *server, args canon.Value) (any, error)
@@ -61,6 +64,17 @@ type parameter struct {
 	description string
 }
 
+// An option is a parameter that may be left out or null. Its default is the
+// tool's to apply, so the call record hashes only what was sent.
+type option struct {
+	parameter
+	fallback string // JSON, or empty
+	words    []any  // for the schema: the values that the tool accepts
+}
+
+// anyKind is the kind of a parameter that takes every JSON value.
+const anyKind = canon.Absent
+
 // optionalString is the kind of a parameter that is a string, or else null.
 const optionalString = canon.Null
 
@@ -84,6 +98,11 @@ func (t tool) describe() (*mcp.Tool, error) {
 		}
 		if p.kind == canon.Array {
 			property.Items = &jsonschema.Schema{Type: "string"}
+		}
+	}
+	for _, o := range t.options {
+		input.Properties[o.name] = &jsonschema.Schema{
+			Type: schemaTypes[o.kind], Description: o.description, Default: json.RawMessage(o.fallback), Enum: o.words,
 		}
 	}
 	output, err := t.output()
@@ -118,14 +137,27 @@ func (t tool) check(args canon.Value) error {
 	}
 	for _, p := range t.parameters {
 		value := args.Get(p.name)
-		if value.Kind() != p.kind && (p.kind != optionalString || value.Kind() != canon.String) {
-			return plainError(p.name + " must be given, as a JSON " + schemaTypes[p.kind])
+		if p.kind == anyKind && value.Kind() != canon.Absent {
+			continue
+		}
+		if value.Kind() == canon.Absent || value.Kind() != p.kind && (p.kind != optionalString || value.Kind() != canon.String) {
+			return plainError(p.name + " must be given, as a JSON " + cmp.Or(schemaTypes[p.kind], "value"))
 		}
 		if slices.ContainsFunc(slices.Collect(value.Items()), func(item canon.Value) bool { return item.Kind() != canon.String }) {
 			return plainError(p.name + " must hold only strings")
 		}
 	}
-	if args.Len() > len(t.parameters) {
+	known := len(t.parameters)
+	for _, o := range t.options {
+		value := args.Get(o.name)
+		if !value.Unset() && value.Kind() != o.kind {
+			return plainError(o.name + " must be a JSON " + schemaTypes[o.kind])
+		}
+		if value.Kind() != canon.Absent {
+			known++
+		}
+	}
+	if args.Len() > known {
 		return plainError("an argument is repeated, or is not in the tool's schema")
 	}
 	return nil
@@ -135,15 +167,18 @@ func (t tool) handler(s *server) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		result, err := t.call(ctx, s, request.Params.Arguments)
 		if err != nil {
-			return errorResult(err), nil
+			return t.errorResult(err), nil
 		}
 		return result, nil
 	}
 }
 
-func errorResult(err error) *mcp.CallToolResult {
+func (t tool) errorResult(err error) *mcp.CallToolResult {
 	result := new(mcp.CallToolResult)
 	result.SetError(err)
+	if t.jsonErrors {
+		result.Content = []mcp.Content{&mcp.TextContent{Text: fmt.Sprintf(`{"error": %s}`, canon.AppendString(nil, err.Error()))}}
+	}
 	return result
 }
 
@@ -162,8 +197,11 @@ func (t tool) call(ctx context.Context, s *server, given []byte) (*mcp.CallToolR
 	if err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(result)
-	answer := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text)}
+	text, spelled := result.(json.RawMessage)
+	if !spelled {
+		text, err = json.Marshal(result)
+	}
+	answer := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: text}
 	if items, ok := result.(interface{ blocks() ([]mcp.Content, error) }); ok && err == nil {
 		answer.Content, err = items.blocks()
 	}

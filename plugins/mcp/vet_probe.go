@@ -29,7 +29,7 @@ func runProbe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	flags.IntVar(&opts.MaxCalls, "max-calls", 40, "make at most `N` tool calls, retries included")
 	seconds := flags.Float64("timeout", 20, "wait so many `SECONDS` for each answer")
 	asJSON := flags.Bool("json", false, "print the report as JSON")
-	helped, err := parseRaw(c, flags, "probe [FLAGS] -- COMMAND...", probeHelp)
+	helped, err := parseRaw(c, flags, "vet probe [FLAGS] -- COMMAND...", probeHelp)
 	if helped || err != nil {
 		return sdk.Done, err
 	}

@@ -21,7 +21,7 @@ var serveVerb = sdk.Verb{Name: "vet-serve", Summary: "serve vet to an agent over
 
 func runServe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	flags := pflag.NewFlagSet("serve", pflag.ContinueOnError)
-	if helped, err := parseRaw(c, flags, "serve", serveHelp); helped || err != nil {
+	if helped, err := parseRaw(c, flags, "vet serve", serveHelp); helped || err != nil {
 		return sdk.Done, err
 	}
 	if flags.NArg() > 0 {

@@ -17,8 +17,9 @@ import (
 func All() []verb.Verb {
 	return []verb.Verb{
 		logVerb, verifyVerb, showVerb, receiptVerb(), onceVerb, proxyVerb, hookVerb, pinVerb, declareVerb,
-		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb, compactVerb,
-		dedupVerb,
+		reconcileVerb, dealVerb, auditVerb, vetVerb, badgeVerb, sealVerb, baselineVerb, compactVerb, continuityVerb,
+		distillVerb, dedupVerb,
+		meterVerb,
 		stampVerb, creditsVerb, buyVerb,
 		connectVerb, pluginVerb, selftestVerb, versionVerb, demoVerb,
 	}

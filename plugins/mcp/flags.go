@@ -9,7 +9,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
-// parseRaw reads the arguments that the host's vet hands over unparsed. If they
+// parseRaw reads the arguments that a built-in verb hands over unparsed. If they
 // ask for help, it prints that, under the name by which users know the verb.
 func parseRaw(c *sdk.Call, flags *pflag.FlagSet, usage, help string) (helped bool, err error) {
 	flags.SortFlags = false
@@ -21,7 +21,7 @@ func parseRaw(c *sdk.Call, flags *pflag.FlagSet, usage, help string) (helped boo
 		return false, sdk.Usagef("%v", err)
 	}
 	if *wanted {
-		_, err = fmt.Fprintf(c.Stdout, "usage: arcaeon vet %s\n\n%s\n\nFlags:\n%s", usage, help, flags.FlagUsagesWrapped(80))
+		_, err = fmt.Fprintf(c.Stdout, "usage: arcaeon %s\n\n%s\n\nFlags:\n%s", usage, help, flags.FlagUsagesWrapped(80))
 	}
 	return *wanted, err
 }
