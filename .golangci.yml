@@ -29,7 +29,7 @@ linters:
     misspell:
       locale: UK
       mode: restricted
-      ignore-rules: [initialize] # a method of MCP
+      ignore-rules: [initialize, distill] # a method of MCP, and a verb of ours
     nolintlint:
       require-explanation: true
       require-specific: true
