@@ -24,6 +24,7 @@ var suites = []struct {
 	{"compact", compactChecks},
 	{"continuity", continuityChecks},
 	{"baseline", baselineChecks},
+	{"distill", distillChecks},
 }
 
 // Names returns the names of the self-tests.
