@@ -56,7 +56,7 @@ type step struct {
 
 func newStream() *stream {
 	workers := min(runtime.GOMAXPROCS(0), 8)
-	batches := 8 * workers
+	batches := 3 * workers
 	s := &stream{work: make(chan *batch, batches), done: make(chan *batch, batches), free: make(chan *batch, batches)}
 	for range batches {
 		s.free <- &batch{ready: make(chan struct{}, 1)}
