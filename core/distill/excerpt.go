@@ -116,12 +116,12 @@ func firstPiece(line []byte, limit int) int {
 	const shortest = 8
 	end := min(limit, len(line))
 	for i := shortest; i < end; i++ {
-		switch c := line[i-1]; {
-		case c == '.' || c == '!' || c == '?':
+		switch line[i-1] {
+		case '.', '!', '?':
 			if line[i] == ' ' {
 				return i + 1
 			}
-		case c == 0x82 || c == 0x81 || c == 0x9f:
+		case 0x82, 0x81, 0x9f:
 			if mark := string(line[i-3 : i]); mark == "。" || mark == "！" || mark == "？" {
 				return i
 			}
