@@ -51,21 +51,27 @@ func appendSymbols(dst []byte, text string) []byte {
 }
 
 // worksAsSymbol reports whether r, which Unicode calls punctuation, changes a
-// value or an operator where it stands: 5%, x != y, .5, a * b, 6/2, –500.
+// value or an operator where it stands: 5%, x != y, .5, a * b, 6/2, –500,
+// -$500, !ready, C#.
 func worksAsSymbol(before string, r rune, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
 	switch r {
 	case '%', '‰', '٪':
 		return true
 	case '!':
-		return strings.HasPrefix(after, "=")
+		return next == '=' || !inWord(last) && last != '!' && (next == '(' || after != "" && inWord(next))
+	case '#':
+		return before != "" && isLetter(last) && (after == "" || !inWord(next))
+	case '-':
+		return unicode.Is(unicode.Sc, next) || next == '.' && digitAt(after, 1)
 	case '.':
-		last, _ := utf8.DecodeLastRuneInString(before)
 		return digitAt(after, 0) && !inWord(last) && last != '.'
 	case '*', '/':
 		spaced := strings.HasPrefix(after, " ") && strings.HasSuffix(before, " ") && strings.TrimRight(before, " ") != ""
 		return spaced || digitAt(before, len(before)-1) && digitAt(after, 0)
 	case '‐', '‒', '–':
-		return digitAt(after, 0)
+		return digitAt(after, 0) || unicode.Is(unicode.Sc, next)
 	}
 	return false
 }
