@@ -29,7 +29,8 @@ type LineReport struct {
 	Line int64 `json:"line"`
 	*Report
 
-	status ledger.Status
+	status    ledger.Status
+	pre, post string // the digests that it states
 }
 
 func isReceipt(row canon.Value) bool {
@@ -44,8 +45,8 @@ func CheckLedger(path string, lists map[string]*List) *LedgerReport {
 	for _, list := range lists {
 		byDigest[list.Digest] = list
 	}
-	find := func(side canon.Value) *List {
-		list := byDigest[side.Get("digest").Text()]
+	find := func(digest string) *List {
+		list := byDigest[digest]
 		if list != nil {
 			used[list.Digest] = true
 		}
@@ -55,7 +56,8 @@ func CheckLedger(path string, lists map[string]*List) *LedgerReport {
 	r.Ledger = ledger.VerifyFile(path, ledger.Options{Select: isReceipt, Each: func(l *ledger.Line) error {
 		if l.Selected {
 			row := l.Value()
-			r.Receipts = append(r.Receipts, LineReport{l.Number, Check(row, path, find(row.Get("pre")), find(row.Get("post"))), l.Status})
+			pre, post := row.Get("pre").Get("digest").Text(), row.Get("post").Get("digest").Text()
+			r.Receipts = append(r.Receipts, LineReport{l.Number, Check(row, path, find(pre), find(post)), l.Status, pre, post})
 		}
 		return nil
 	}})
@@ -67,6 +69,22 @@ func CheckLedger(path string, lists map[string]*List) *LedgerReport {
 	}
 	r.conclude(path)
 	return r
+}
+
+// RequireSides withdraws a pass unless some receipt has pre as its list before,
+// and some receipt post as its list after. Either may be nil.
+func (r *LedgerReport) RequireSides(path string, pre, post *List) {
+	hasPre, hasPost := pre == nil, post == nil
+	for _, receipt := range r.Receipts {
+		hasPre = hasPre || receipt.pre == pre.Digest
+		hasPost = hasPost || receipt.post == post.Digest
+	}
+	if r.Verdict == verdict.Verified && (!hasPre || !hasPost) {
+		r.Verdict, r.Gap = verdict.CouldNotLook, &verdict.Gap{
+			LookedFor: "a receipt with each list on the side it was given for", Where: path, Reason: verdict.ReasonNameNotFound,
+			Detail: "a list is stated only on the other side of a compaction; check that before and after are not swapped",
+		}
+	}
 }
 
 // weighLinks counts the receipts. None passes unless the chain covers its row.

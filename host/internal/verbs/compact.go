@@ -113,6 +113,7 @@ func (c compactCommand) checkLedger(env *verb.Env, path string, names []string) 
 		}
 	}
 	r := compact.CheckLedger(path, lists)
+	r.RequireSides(path, lists[*c.pre], lists[*c.post])
 	env.Notef("%s; the chain is %v", r.Summary("receipt"), r.Ledger.Verdict)
 	return verb.Outcome{Verdict: r.Verdict}, env.PrintJSON(r)
 }
