@@ -27,14 +27,10 @@ type Archive struct {
 // Prepare makes the folder, and fails if results could plainly not be kept. Call
 // it before a run that takes time or money.
 func (a Archive) Prepare() error {
-	if info, err := os.Stat(a.Ledger); err == nil && !info.Mode().IsRegular() {
-		return &fs.PathError{Op: "open", Path: a.Ledger, Err: ledger.ErrNotRegular}
-	} else if err == nil {
-		file, err := os.OpenFile(a.Ledger, os.O_RDWR, 0)
-		if err != nil {
+	if a.Ledger != "" {
+		if err := ledger.NewWriter(a.Ledger).Ready(); err != nil {
 			return err
 		}
-		_ = file.Close()
 	}
 	if err := os.MkdirAll(a.Dir, 0o777); err != nil {
 		return err
@@ -103,7 +99,7 @@ func (a Archive) Compare(ctx context.Context, c Comparison) (*Report, error) {
 	}
 	r := Diff(reg, items, c.Runner.Describe())
 	r.ChainCheck = cmp.Or(check, r.ChainCheck)
-	if a.Warn != nil && !r.ChainCheck.Ran && reg.ItemsDigest != "" && reg.ItemsDigest != reg.actualDigest {
+	if a.Warn != nil && !r.ChainCheck.Ran && reg.Edited() {
 		a.Warn("the registration does not agree with its own items_digest, so it was edited")
 	}
 	if c.MaxDrop != nil {

@@ -121,6 +121,12 @@ func ParseRegistration(v canon.Value) (*Registration, error) {
 	return reg, nil
 }
 
+// Edited reports whether reg states an items_digest that its items and aggregate
+// did not have when they were read.
+func (reg *Registration) Edited() bool {
+	return reg.ItemsDigest != "" && reg.ItemsDigest != reg.actualDigest
+}
+
 // Covers reports whether reg has one item for each probe of set, and no other.
 func (reg *Registration) Covers(set *Set) bool {
 	return slices.EqualFunc(reg.Items, set.Probes, func(item Item, p Probe) bool { return item.ID == p.ID })

@@ -110,11 +110,7 @@ func (s *Snapshot) changedPart(stated canon.Value) string {
 		return "the registration is of other probes"
 	case stated.Get("digest").Text() != s.Digest:
 		return "digest does not recompute"
-	}
-	registration := stated.Get("registration")
-	items := canon.DigestCanonical([]byte(`{"aggregate":`), compacted(registration.Get("aggregate")),
-		[]byte(`,"items":`), compacted(registration.Get("items")), []byte("}"))
-	if s.reg.ItemsDigest != "" && s.reg.ItemsDigest != items {
+	case s.reg.Edited():
 		return "the registration's items_digest does not recompute"
 	}
 	return ""

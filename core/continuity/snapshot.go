@@ -72,6 +72,16 @@ func Take(m *Manifest, label string, scheme IDScheme) (*Snapshot, error) {
 	return s, nil
 }
 
+// HasField reports whether the manifest has the key.
+func (s *Snapshot) HasField(key string) bool {
+	for field := range s.manifest.Members() {
+		if field == key {
+			return true
+		}
+	}
+	return false
+}
+
 // declared returns the answer that a probe expects.
 func declared(p baseline.Probe) string {
 	scoring, err := canon.Parse(p.Scoring)

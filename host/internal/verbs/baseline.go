@@ -114,6 +114,8 @@ func (c baselineCommand) check(name string, form baselineForm, operands int) (er
 		return verb.Usagef("--timeout must be a number of seconds, from 0.001 up to a year")
 	case !(*c.maxDrop >= 0) || math.IsInf(*c.maxDrop, 0):
 		return verb.Usagef("--max-drop must be 0 or more, in points of the mean score, such as 0.05")
+	case *c.ledger == stdinPath:
+		return verb.Usagef("LEDGER must be the path of a file")
 	case *c.jobs > maxJobs:
 		return verb.Usagef("--jobs must be at most %d", maxJobs)
 	}

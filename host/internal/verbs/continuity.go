@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -39,9 +41,10 @@ manifests or snapshots, and appends it to ` + dropsLedger + `.
 	},
 	Complete: subcommands("snapshot", "verify", "diff", "items"),
 	Setup: func(flags *pflag.FlagSet) verb.Run {
+		ledger := flags.String("ledger", "", "append a row to `LEDGER`; for verify, it must also vouch for the snapshot")
 		return continuityCommand{
 			shell: baselineCommand{
-				flags: flags, maxDrop: new(0.0),
+				flags: flags, maxDrop: new(0.0), ledger: ledger,
 				cmd:     textFlag(flags, "cmd", "verify: the shell command, `CMD`, that answers a prompt"),
 				timeout: flags.Float64("timeout", baseline.DefaultTimeout.Seconds(), "verify: the `SECONDS` that CMD has for one probe"),
 				jobs:    countFlag(flags, "jobs", 1, "verify: ask `N` probes at once (default 1)"),
@@ -51,7 +54,7 @@ manifests or snapshots, and appends it to ` + dropsLedger + `.
 			answers:  textFlag(flags, "answers", "verify: the `FILE` of answers"),
 			loose:    flags.Bool("loose", false, "verify: accept an answer that merely contains the declared value"),
 			severity: flags.StringToString("severity", nil, "verify: label a field's divergences, as `FIELD=LEVEL`"),
-			ledger:   flags.String("ledger", "", "append a row to `LEDGER`; for verify, it must also vouch for the snapshot"),
+			ledger:   ledger,
 		}.dispatch
 	},
 }
@@ -78,7 +81,7 @@ func (c continuityCommand) dispatch(env *verb.Env, args []string) (verb.Outcome,
 		return verb.Outcome{}, verb.Usagef("there is no subcommand %q", args[0])
 	case len(args)-1 < form.operands:
 		return verb.Outcome{}, verb.Usagef("%s lacks a file", args[0])
-	case *c.ledger == stdinPath || *c.ledger == "" && c.shell.flags.Changed("ledger") && args[0] != "diff":
+	case *c.ledger == "" && c.shell.flags.Changed("ledger") && args[0] != "diff":
 		return verb.Outcome{}, verb.Usagef("LEDGER must be the path of a file")
 	}
 	if err := c.shell.check(args[0], form, len(args)-1); err != nil {
@@ -140,6 +143,11 @@ func (c continuityCommand) restate(env *verb.Env, path string) (v *continuity.Ve
 	s, err := continuity.ReadSnapshot(path)
 	if err != nil {
 		return nil, err
+	}
+	for _, field := range slices.Sorted(maps.Keys(*c.severity)) {
+		if !s.HasField(field) {
+			return nil, verb.Usagef("--severity names %q, which is no field of the manifest; give one of its keys", field)
+		}
 	}
 	verify := func(ctx context.Context, run baseline.Run) (err error) {
 		v, err = s.Verify(ctx, continuity.Check{Run: run, Loose: *c.loose, Ledger: *c.ledger, Severity: *c.severity})
