@@ -60,9 +60,9 @@ func worksAsSymbol(before string, r rune, after string) bool {
 	case '%', '‰', '٪':
 		return true
 	case '!':
-		return next == '=' || !inWord(last) && last != '!' && (next == '(' || after != "" && inWord(next))
+		return next == '=' || opensOperand(last, next)
 	case '#':
-		return before != "" && isLetter(last) && (after == "" || !inWord(next))
+		return isLetter(last) && !inWord(next)
 	case '-':
 		return unicode.Is(unicode.Sc, next) || next == '.' && digitAt(after, 1)
 	case '.':
@@ -74,6 +74,11 @@ func worksAsSymbol(before string, r rune, after string) bool {
 		return digitAt(after, 0) || unicode.Is(unicode.Sc, next)
 	}
 	return false
+}
+
+// opensOperand reports whether a ! between last and next negates what follows.
+func opensOperand(last, next rune) bool {
+	return !inWord(last) && last != '!' && (next == '(' || inWord(next))
 }
 
 // negations counts the negating words, and the words that end in n't.
