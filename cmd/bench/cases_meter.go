@@ -29,7 +29,7 @@ for h, k in sorted(json.load(open(sys.argv[1]))["keys"].items()):
 
 func meterCases() []benchCase {
 	few := func(*bench) int { return meterClients }
-	many := func(b *bench) int { return max(int(b.size()*500), meterClients) } // 100,000 at the usual -size
+	many := func(b *bench) int { return max(int(b.megabytes*500), meterClients) } // 100,000 at the usual -size
 	return []benchCase{
 		middlewareCase("meter middleware, 32 clients", false, inProcess, atLeast(5)),
 		middlewareCase("meter middleware, 32 clients, with a ledger", true, inProcess, atLeast(5)),
@@ -121,7 +121,7 @@ func overLoopback(h http.Handler) (string, func(*http.Request) (int, error), fun
 // middlewareCase gives each client its own key, which is the most work for a group.
 func middlewareCase(work string, logged bool, via route, goal goal) benchCase {
 	setUp := func(b *bench) (ours, baseline sampler) {
-		c, each := b.meterFiles(meterClients), max(int(b.size()), 5)
+		c, each := b.meterFiles(meterClients), max(int(b.megabytes), 5)
 		if logged {
 			c.Ledger = ledger.NewWriter(c.Keys + "l")
 		}
