@@ -29,7 +29,7 @@ type tail struct {
 }
 
 var (
-	errUnchained = errors.New("it has rows but no chain, so it may be the wrong file; to start a chain after them, use --adopt")
+	errUnchained = errors.New("it has rows but no chain, so it may be the wrong file; to start a chain after them, use log --adopt")
 	errForeign   = errors.New("it has lines that are not JSON objects, and no chain, so it is not a ledger; check the path")
 	errPinFile   = errors.New("it is a pin file, not a ledger; check the path")
 )
