@@ -85,3 +85,21 @@ func TestFillKeepsErrorsAndHits(t *testing.T) {
 		}
 	}
 }
+
+func TestFillKeepsAnErrorThatSpansLines(t *testing.T) {
+	for _, pair := range [][2]any{{map[string]int{}, map[string]int{"code": 507}}, {[]int{}, []int{507}}} {
+		rows := make([]map[string]any, 400)
+		for i := range rows {
+			rows[i] = map[string]any{"errors": pair[0], "id": i}
+		}
+		rows[200]["errors"] = pair[1]
+		input, _ := json.MarshalIndent(rows, "", "  ")
+		got, err := Distill(input, Options{Budget: 60, Fill: true})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(string(got.Content), `"id":200`) {
+			t.Errorf("the row with %v is lost: %s", pair[1], got.Content)
+		}
+	}
+}

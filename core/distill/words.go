@@ -119,13 +119,16 @@ func reportsError(text []byte) bool {
 				return true
 			}
 			value := bytes.TrimLeft(after[1:], " ")
+			if len(value) > 0 && (value[0] == '[' || value[0] == '{') { // its inside may start on the next line
+				return !bytes.HasPrefix(bytes.TrimLeft(value[1:], jsonSpace), []byte{closer(value[0])})
+			}
 			if end := bytes.IndexAny(value, ",;\r\n"); end >= 0 {
 				value = value[:end]
 			}
 			if after[0] == '=' {
 				value, _, _ = bytes.Cut(value, []byte(" "))
 			}
-			return !slices.Contains([]string{"null", "nil", "none", "false", "0", `""`, "[", "{"}, string(bytes.TrimRight(value, " }]")))
+			return !slices.Contains([]string{"null", "nil", "none", "false", "0", `""`}, string(bytes.TrimRight(value, " }]")))
 		})
 	})
 }
