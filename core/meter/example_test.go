@@ -13,7 +13,7 @@ import (
 
 func ExampleMeter_Middleware() {
 	folder, _ := os.MkdirTemp("", "meter")
-	defer os.RemoveAll(folder)
+	defer func() { _ = os.RemoveAll(folder) }()
 	keys := filepath.Join(folder, "keys.json")
 	_, secret, err := meter.AddKey(keys, "trial", 2, "")
 	if err != nil {

@@ -3,6 +3,7 @@ package meter
 import (
 	"cmp"
 	"errors"
+	"os"
 	"path/filepath"
 	"time"
 	"unicode/utf8"
@@ -84,6 +85,8 @@ func edit(path string, change func(*roster) ([]byte, error)) error {
 	// Through a link it is the target that changes, so that all its readers see a revocation.
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
+	} else if _, err := os.Readlink(path); err == nil {
+		return keysGap(path, errors.New("it is a link that leads to no file; restore that file, or remove the link"))
 	}
 	lock, err := lockKeys(path)
 	if err != nil {

@@ -11,11 +11,13 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
 
+	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/internal/sqlite"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
@@ -36,6 +38,14 @@ type Config struct {
 }
 
 func (c Config) dbPath() string { return cmp.Or(c.DB, DefaultDB(c.Keys)) }
+
+// Owns reports whether path is the keys file, the database, or a file that comes
+// and goes beside either. Rows that are written there would be lost.
+func (c Config) Owns(path string) bool {
+	db := c.dbPath()
+	own := []string{c.Keys, c.Keys + ".lock", db, db + "-wal", db + "-shm", db + "-journal", db + ".init.lock"}
+	return slices.ContainsFunc(own, func(file string) bool { return durable.SamePath(path, file) })
+}
 
 // DefaultDB returns the path of the database that goes with a keys file.
 func DefaultDB(keys string) string {

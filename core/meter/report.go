@@ -81,7 +81,7 @@ func (c Config) report(month string, choose func(*roster) (selection, error)) (*
 			return err
 		})
 	} else {
-		report.Warnings = append(report.Warnings, "nothing has been counted, as there is no "+c.dbPath()+"; name the database if it is elsewhere")
+		report.Warnings = append(report.Warnings, "every count is given as 0, as there is no "+c.dbPath()+"; name the database if it is elsewhere")
 	}
 	if err != nil {
 		return nil, c.dbGap(err)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"regexp"
 	"strings"
 )
 
@@ -34,14 +35,19 @@ func idOf(hash string) string {
 	return strings.ToValidUTF8(hash[:min(len(hash), idLength)], "")
 }
 
-// HoldsSecret reports whether a word of text has the shape of a secret.
+// secretShape finds a secret that no letter or digit leads into, as in "team_",
+// and the rest of its word.
+var secretShape = regexp.MustCompile(`(?:^|[^A-Za-z0-9])` + secretPrefix + `([\w-]{32})([\w-]*)`)
+
+// HoldsSecret reports whether a part of text has the shape of a secret. Where more
+// is joined to its end, it must also mix both cases, as long names seldom do.
 func HoldsSecret(text string) bool {
 	if !strings.Contains(text, secretPrefix) {
 		return false
 	}
-	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !strings.ContainsRune(alphabet, r) }) {
-		if random, ok := strings.CutPrefix(word, secretPrefix); ok && len(random) == base64.RawURLEncoding.EncodedLen(secretBytes) {
+	for _, match := range secretShape.FindAllStringSubmatch(text, -1) {
+		random, rest := match[1], match[2]
+		if rest == "" || random != strings.ToLower(random) && random != strings.ToUpper(random) {
 			return true
 		}
 	}

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/internal/sqlite"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -26,12 +29,18 @@ var errNoTable = errors.New("it has no usage table; check the path")
 
 // openToCount opens the database, and creates or migrates its table.
 func (c Config) openToCount(r *roster) (*sqlite.DB, error) {
+	if err := c.oneDB(); err != nil {
+		return nil, err
+	}
 	return sqlite.Open(c.dbPath(), func(tx *sql.Tx) error { return c.setUp(tx, r) })
 }
 
 // openToRead creates nothing, but migrates an old table. It returns nil if the
 // database is the default one, and has yet to be made.
 func (c Config) openToRead(r *roster) (*sqlite.DB, error) {
+	if err := c.oneDB(); err != nil {
+		return nil, err
+	}
 	db, err := sqlite.OpenExisting(c.dbPath())
 	if errors.Is(err, fs.ErrNotExist) && c.DB == "" {
 		return nil, nil
@@ -51,6 +60,18 @@ func (c Config) openToRead(r *roster) (*sqlite.DB, error) {
 		return nil, err
 	}
 	return db, nil
+}
+
+// oneDB refuses the default database of a link to a keys file that has its own.
+// Each of the two would grant the whole cap, and hold half the bill.
+func (c Config) oneDB() error {
+	if target, err := filepath.EvalSymlinks(c.Keys); err == nil && c.DB == "" {
+		other := DefaultDB(target)
+		if _, err := os.Stat(other); err == nil && !durable.SamePath(other, c.dbPath()) {
+			return fmt.Errorf("%s is a link to a keys file whose uses are counted in %s; name the database to use", c.Keys, other)
+		}
+	}
+	return nil
 }
 
 func (c Config) dbGap(err error) error {

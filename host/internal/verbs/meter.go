@@ -2,11 +2,9 @@ package verbs
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -115,42 +113,6 @@ func readSecret(env *verb.Env) (string, error) {
 		return "", verb.BadInput(errors.New("stdin must hold one secret, on one line of at most 64 KiB"))
 	}
 	return secret, err
-}
-
-func (c meterCall) check() (outcome verb.Outcome, err error) {
-	cost, err := c.flags.number("cost", 1, 1)
-	if err != nil {
-		return outcome, err
-	}
-	var secret string
-	if name := c.flags.text("secret-env", ""); name != "" {
-		secret = strings.TrimSpace(os.Getenv(name))
-	} else if secret, err = readSecret(c.env); err != nil {
-		return outcome, err
-	}
-	// A mistyped path must not pass for a denial.
-	if _, err := os.Stat(c.config.Keys); errors.Is(err, os.ErrNotExist) {
-		return outcome, verdict.FileGap("the keys file", c.config.Keys, err).AsError()
-	}
-	m := meter.New(c.config)
-	defer m.Close()
-	decide := m.Check
-	if c.flags.on("peek") {
-		decide = m.Peek
-	}
-	d, err := decide(context.Background(), secret, cost)
-	switch {
-	case err != nil:
-		return outcome, err
-	case d.OK:
-		outcome = verb.Done
-	case d.Reason == meter.NoCapConfigured:
-		c.env.Notef("the key has no valid cap; give --plan-cap PLAN=N, or set its monthly_cap in %s", c.config.Keys)
-		fallthrough
-	case d.Cause == nil:
-		outcome.Verdict = verdict.Broken
-	}
-	return outcome, errors.Join(d.Cause, c.env.PrintJSON(d))
 }
 
 func (c meterCall) usage() (verb.Outcome, error) {

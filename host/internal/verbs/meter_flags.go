@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/meter"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
@@ -95,8 +94,8 @@ func (f meterFlags) config(env *verb.Env) (meter.Config, error) {
 	if path := f.text("ledger", ""); path != "" {
 		if _, err := ledgerFile([]string{path}); err != nil {
 			return c, err
-		} else if durable.SamePath(path, c.Keys) || durable.SamePath(path, f.text("db", meter.DefaultDB(c.Keys))) {
-			return c, verb.Usagef("--ledger names the keys file or the database; give it a file of its own")
+		} else if c.Owns(path) {
+			return c, verb.Usagef("--ledger names the keys file, the database or one of their side files; give it a file of its own")
 		}
 		c.Ledger = env.NewWriter(path)
 	}

@@ -57,6 +57,9 @@ func (c meterCall) list() (verb.Outcome, error) {
 			fields = append(fields, "label="+key.Label)
 		}
 		writeKeyLine(&text, fields, key.Revoked)
+		if key.Cap == meter.Unconfigured && !key.Revoked {
+			c.env.Notef("warning: %s has no valid cap, and is always denied: %s", terminal.Escape(key.ID), meterCapHint)
+		}
 	}
 	if len(keys) == 0 {
 		text.WriteString("(no keys)\n")
