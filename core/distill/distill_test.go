@@ -103,3 +103,17 @@ func TestFillKeepsAnErrorThatSpansLines(t *testing.T) {
 		}
 	}
 }
+
+func TestFillDoesNotRepeatItsWorkAtEachLevel(t *testing.T) {
+	allocations := func(depth int) float64 {
+		input := []byte(strings.Repeat("[", depth) + strings.Repeat("1,", 40000) + "1" + strings.Repeat(",1]", depth))
+		return testing.AllocsPerRun(1, func() {
+			if got, err := Distill(input, Options{Budget: 2000, Fill: true}); err != nil || got.TokensAfter < 1900 {
+				t.Fatalf("depth %d: %+v, %v", depth, got, err)
+			}
+		})
+	}
+	if shallow, deep := allocations(2), allocations(100); deep > 3*shallow {
+		t.Errorf("%v allocations at depth 2, and %v at depth 100", shallow, deep)
+	}
+}

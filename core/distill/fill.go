@@ -46,7 +46,7 @@ func (w *draft) share(n *node, room int, want wanted) (shares map[int]*share, sp
 	seen := map[int]*share{}
 	cost := func(i int) int {
 		if seen[i] == nil {
-			need := whole(n.child(i), room).size
+			need := min(whole(n.child(i), room).size, room+1)
 			if seen[i] = (&share{need, need}); shrinks(n.child(i)) {
 				seen[i].room = min(need, least)
 			}

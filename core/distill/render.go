@@ -59,7 +59,10 @@ func (w *draft) quote(text []byte) {
 
 // capped writes a value with all that is in it held to the caps.
 func (w *draft) capped(n *node, c caps) {
+	before := w.size
 	switch {
+	case c == noCaps && n.container() && n.least > w.room-w.size: // or each level of nesting would try it anew
+		w.size += n.least
 	case n.kind() == '"':
 		w.cappedString(n, c.chars)
 	case !n.container():
@@ -69,6 +72,9 @@ func (w *draft) capped(n *node, c caps) {
 		w.cappedItems(n, c.items, c)
 	default:
 		w.cappedItems(n, c.members, c)
+	}
+	if c == noCaps {
+		n.least = max(n.least, w.size-before)
 	}
 }
 

@@ -15,7 +15,8 @@ type node struct {
 	parent     *node
 	index      int // in the parent
 	start, end int
-	*contents  // nil until it is opened
+	least      int // its size uncut is known to be no less
+	*contents      // nil until it is opened
 }
 
 type contents struct {
