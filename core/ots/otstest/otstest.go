@@ -35,7 +35,8 @@ func NewCalendar() *Calendar {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /digest", c.promise)
 	routes.HandleFunc("GET /timestamp/{message}", c.redeem)
-	c.Server = httptest.NewServer(routes)
+	c.Server = httptest.NewUnstartedServer(routes)
+	c.Start()
 	return c
 }
 
