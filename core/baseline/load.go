@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // MaxProbeBytes is the most that the files of one set may hold together.
@@ -105,7 +106,7 @@ func (r *probeReader) read(file string, text []byte) error {
 	at := place{file: file}
 	for line := range strings.Lines(unixLines(string(text))) {
 		at.line++
-		if err := r.add(bytes.TrimFunc([]byte(line), isSpace), at); err != nil {
+		if err := r.add(bytes.TrimFunc([]byte(line), pytext.IsSpace), at); err != nil {
 			return &InputError{at.file, at.line, err}
 		}
 	}

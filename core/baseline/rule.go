@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // The scoring types.
@@ -69,7 +70,7 @@ func (r *rule) readAnswer(v canon.Value) error {
 func (r *rule) readNumber(v canon.Value) error {
 	answer := string(v.Get("answer").Raw())
 	if v.Get("answer").Kind() == canon.String {
-		answer = strings.TrimFunc(v.Get("answer").Text(), isSpace)
+		answer = strings.TrimFunc(v.Get("answer").Text(), pytext.IsSpace)
 	}
 	var ok bool
 	if r.number, ok = finite(answer); !ok {

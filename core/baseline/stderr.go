@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 	"github.com/arcaeon-go/arcaeon/core/redact"
 )
 
@@ -63,7 +64,7 @@ func (c Command) secrets() (found []string) {
 		env = os.Environ()
 	}
 	words := func(s string) []string {
-		return strings.FieldsFunc(s, func(r rune) bool { return isSpace(r) || strings.ContainsRune(`"'\=:@&?;,{}()`, r) })
+		return strings.FieldsFunc(s, func(r rune) bool { return pytext.IsSpace(r) || strings.ContainsRune(`"'\=:@&?;,{}()`, r) })
 	}
 	for _, source := range append([]string{c.Line}, env...) {
 		kept := words(redact.Word(source))

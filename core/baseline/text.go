@@ -4,9 +4,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
+)
 
 func isWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
@@ -55,7 +55,7 @@ func escapeLength(s string) int {
 }
 
 func normalise(s string) string {
-	return strings.TrimRight(strings.Join(strings.FieldsFunc(lower(withoutEscapes(s)), isSpace), " "), ".!?")
+	return strings.TrimRight(strings.Join(strings.FieldsFunc(lower(withoutEscapes(s)), pytext.IsSpace), " "), ".!?")
 }
 
 // lower is Unicode's full lower-casing, which departs from the simple one for a

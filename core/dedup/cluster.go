@@ -2,10 +2,9 @@ package dedup
 
 import (
 	"hash/maphash"
-	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 )
 
 // nearOverlap is the most that texts with different normal forms can overlap.
@@ -26,7 +25,7 @@ type item struct {
 // cluster returns, for each text, the index of the first member of its cluster.
 func cluster(texts []string, opts Options) []int {
 	normals := make([]normal, len(texts))
-	onAllCores(len(texts), func(n *normaliser, i int) { normals[i] = n.normalise(texts[i]) })
+	parallel.Each(len(texts), func(n *normaliser, i int) { normals[i] = n.normalise(texts[i]) })
 
 	// A repeat goes wherever the first text with its normal went.
 	first, earliest := make([]int, len(texts)), make(map[normal]int, len(texts))
@@ -44,7 +43,7 @@ func cluster(texts []string, opts Options) []int {
 	r := newRule(opts)
 	buckets := bucket(normals, first, opts.MinOverlap > 0)
 	prepare(slices.Concat(buckets...), r)
-	onAllCores(len(buckets), func(m *matcher, b int) {
+	parallel.Each(len(buckets), func(m *matcher, b int) {
 		m.start(r)
 		for _, it := range buckets[b] {
 			first[it.index] = m.place(it).index
@@ -85,7 +84,7 @@ func prepare(items []*item, r *rule) {
 		fingerprinter
 		set tokenSet
 	}
-	onAllCores(len(items), func(s *scratch, i int) {
+	parallel.Each(len(items), func(s *scratch, i int) {
 		it := items[i]
 		if r.siftsByFingerprint() {
 			it.fingerprint = s.fingerprint(it.form)
@@ -138,29 +137,4 @@ func (r *rule) allows(unshared, a, b int) bool {
 // the size of either. It needs a MinOverlap above 0.
 func (r *rule) mostUnshared(size int) float64 {
 	return float64(size)*(1-r.MinOverlap)/r.MinOverlap + slack
-}
-
-// onAllCores calls do for each i below n, with a state that is its goroutine's own.
-func onAllCores[State any](n int, do func(state *State, i int)) {
-	var (
-		next  atomic.Int64
-		group sync.WaitGroup
-	)
-	workers := min(runtime.GOMAXPROCS(0), n)
-	for range workers {
-		group.Go(func() {
-			var state State
-			step := min(n/(workers*64)+1, 256)
-			for {
-				end := int(next.Add(int64(step)))
-				if end-step >= n {
-					return
-				}
-				for i := end - step; i < min(end, n); i++ {
-					do(&state, i)
-				}
-			}
-		})
-	}
-	group.Wait()
 }

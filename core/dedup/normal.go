@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // A normal is all that matters of a text. Texts with the same one always match.
@@ -26,7 +28,7 @@ func (n *normaliser) normalise(text string) normal {
 	n.guard = appendGuard(n.guard[:0], folded)
 	result := normal{guard: string(n.guard), form: string(n.form)}
 	if result.form == "" {
-		result.bare = strings.Join(strings.FieldsFunc(text, isSpace), " ")
+		result.bare = strings.Join(strings.FieldsFunc(text, pytext.IsSpace), " ")
 	}
 	return result
 }

@@ -3,6 +3,8 @@ package dedup
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 )
 
 // A rank puts a token in one order for all items, rarest first: its count in the
@@ -27,7 +29,7 @@ func rankPrefixes(items []*item, r *rule) {
 			counts[t&mask]++
 		}
 	}
-	onAllCores(len(items), func(buffer *[]uint64, i int) {
+	parallel.Each(len(items), func(buffer *[]uint64, i int) {
 		it, ranks := items[i], (*buffer)[:0]
 		for _, t := range it.tokens {
 			ranks = append(ranks, uint64(min(counts[t&mask], maxCount))<<rankHashBits|t>>(64-rankHashBits))

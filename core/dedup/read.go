@@ -7,11 +7,11 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // Limits on the input.
@@ -97,7 +97,7 @@ func stringArray(data []byte) *canon.Doc {
 
 func splitLines(text string) (texts []string, err error) {
 	for line := range strings.FieldsFuncSeq(text, endsLine) {
-		if strings.TrimLeftFunc(line, isSpace) == "" {
+		if strings.TrimLeftFunc(line, pytext.IsSpace) == "" {
 			continue
 		}
 		if texts = append(texts, line); len(texts) > MaxTexts {
@@ -110,5 +110,3 @@ func splitLines(text string) (texts []string, err error) {
 func endsLine(r rune) bool {
 	return r >= '\n' && r <= '\r' || r >= 0x1c && r <= 0x1e || r == 0x85 || r == 0x2028 || r == 0x2029
 }
-
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }

@@ -3,8 +3,9 @@ package distill
 import (
 	"encoding/binary"
 	"math/bits"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // length counts the code points that start in text.
@@ -34,13 +35,11 @@ func prefix(text []byte, count int) []byte {
 	return text
 }
 
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
-
 // skipSpace returns the offset of the first character from i that is no space.
 func skipSpace(text []byte, i int) int {
 	for i < len(text) && (text[i] <= ' ' || text[i] >= utf8.RuneSelf) {
 		r, size := utf8.DecodeRune(text[i:])
-		if !isSpace(r) {
+		if !pytext.IsSpace(r) {
 			break
 		}
 		i += size
@@ -52,7 +51,7 @@ func skipSpace(text []byte, i int) int {
 func trimEnd(text []byte) []byte {
 	for len(text) > 0 && text[len(text)-1]-'!' > '~'-'!' {
 		r, size := utf8.DecodeLastRune(text)
-		if !isSpace(r) {
+		if !pytext.IsSpace(r) {
 			break
 		}
 		text = text[:len(text)-size]

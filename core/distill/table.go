@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 var newline = []byte{'\n'}
@@ -48,7 +50,7 @@ func readTable(text []byte) table {
 	if t.start <= t.end {
 		below := t.down(t.start, 1)
 		rule := text[t.start : below-1]
-		if len(rule) > 0 && !bytes.ContainsFunc(rule, func(r rune) bool { return !isSpace(r) && r != '|' && r != ':' && r != '-' }) {
+		if len(rule) > 0 && !bytes.ContainsFunc(rule, func(r rune) bool { return !pytext.IsSpace(r) && r != '|' && r != ':' && r != '-' }) {
 			t.start, t.header = below, 2
 		}
 	}

@@ -3,10 +3,9 @@ package vet
 import (
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
-	"sync/atomic"
 
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/vet/internal/check"
 	"github.com/arcaeon-go/arcaeon/core/vet/python"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
@@ -129,14 +128,5 @@ func survives(work func()) (ok bool) {
 }
 
 func onAllCores(sources []*source, work func(*source)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(sources)) {
-		workers.Go(func() {
-			for i := next.Add(1); i <= int64(len(sources)); i = next.Add(1) {
-				work(sources[i-1])
-			}
-		})
-	}
-	workers.Wait()
+	parallel.Each(len(sources), func(_ *struct{}, i int) { work(sources[i]) })
 }

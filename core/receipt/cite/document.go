@@ -8,11 +8,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // The limits of a document, in bytes. A long brief has about 100 kB of text.
@@ -104,13 +104,10 @@ func extract(extension string, content []byte) (string, error) {
 	return string(text), nil
 }
 
-// isSpace includes the ASCII separators, as \s does in Python.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r >= 0x1c && r <= 0x1f }
-
 func (d *Document) collapse(text string) {
 	d.text, d.breaks = make([]rune, 0, d.Chars), make([]uint8, 0, d.Chars)
 	for _, r := range text {
-		if !isSpace(r) {
+		if !pytext.IsSpace(r) {
 			d.text, d.breaks = append(d.text, r), append(d.breaks, 0)
 			continue
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
 )
 
 // A shape is a stretch of text that looks like a citation, in code points. The
@@ -74,7 +76,7 @@ func uncover(text string, markdown bool) string {
 				r, skipTo = ' ', at+size
 			}
 		}
-		if lineStart = r == '\n' || lineStart && isSpace(r); isSpace(r) {
+		if lineStart = r == '\n' || lineStart && pytext.IsSpace(r); pytext.IsSpace(r) {
 			r = ' '
 		}
 		if r != ' ' || len(seen) == 0 || seen[len(seen)-1] != ' ' {

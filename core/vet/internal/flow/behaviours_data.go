@@ -42,12 +42,11 @@ func picksElement(a *analysis, c *call) value {
 }
 
 func viewOf(what string) behaviour {
-	return func(a *analysis, c *call) value {
-		if v := c.arg(0, ""); c.name != "enumerate" {
-			return a.view(what, v)
-		}
-		return a.newList(a.numbered(a.spreadOut(c.arg(0, "")))...)
-	}
+	return func(a *analysis, c *call) value { return a.view(what, c.arg(0, "")) }
+}
+
+func enumerates(a *analysis, c *call) value {
+	return a.newList(a.numbered(a.spreadOut(c.arg(0, "")))...)
 }
 
 func zips(a *analysis, c *call) value {

@@ -137,7 +137,7 @@ func pythonFunctions() []row {
 		{"", "dict", rule{result: makesRecord}},
 		{"collections types", "OrderedDict defaultdict SimpleNamespace MappingProxyType", rule{result: makesRecord}},
 		{"", "next min max", rule{result: picksElement}},
-		{"", "enumerate", rule{result: viewOf("entries")}},
+		{"", "enumerate", rule{result: enumerates}},
 		{"", "zip", rule{result: zips}},
 		{"", "map filter", rule{result: mapsOrFilters}},
 		{"", "any all", rule{result: anyOrAll}},
