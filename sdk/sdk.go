@@ -11,6 +11,8 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"maps"
+	"slices"
 )
 
 // A Plugin is what a program offers. Names, here and in verbs, flags and
@@ -92,3 +94,18 @@ func (c *Call) Flag(name string) string {
 
 // Has reports whether a flag was given.
 func (c *Call) Has(name string) bool { return len(c.Flags[name]) > 0 }
+
+// CheckFlags returns a [*UsageError] unless each required flag was given, and each
+// flag was given once and with a value. It keeps an unset shell variable, as in
+// --witness "$PINS", from turning a check off.
+func (c *Call) CheckFlags(required ...string) error {
+	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(c.Flags))) {
+		switch values := c.Flags[name]; {
+		case len(values) > 1:
+			return Usagef("give --%s only once", name)
+		case len(values) == 0 || values[0] == "":
+			return Usagef("give --%s and its value", name)
+		}
+	}
+	return nil
+}

@@ -1,5 +1,5 @@
-// Package durable reads and writes the small files that lie around a ledger:
-// keys, checkpoints, receipts. What it writes is private (mode 0600), and whole
+// Package durable reads and writes the files that lie around a ledger: keys,
+// checkpoints, receipts, copies. What it writes is private (mode 0600), and whole
 // and on disk when the call returns.
 package durable
 
@@ -19,12 +19,21 @@ func Create(path string, data []byte) error { return disk.Create(path, data) }
 // Replace writes a file in one step: after a crash, path has either all of data
 // or what it had before.
 func Replace(path string, data []byte) error {
+	return ReplaceWith(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// ReplaceWith is [Replace] for content that write produces. If that fails, path
+// stays as it was.
+func ReplaceWith(path string, write func(io.Writer) error) error {
 	draft, err := disk.NewDraft(path)
 	if err != nil {
 		return err
 	}
 	defer draft.Discard()
-	if _, err := draft.Write(data); err != nil {
+	if err := write(draft); err != nil {
 		return err
 	}
 	return draft.Commit()

@@ -2,9 +2,11 @@ package durable_test
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/arcaeon-go/arcaeon/core/durable"
@@ -58,5 +60,38 @@ func TestReadText(t *testing.T) {
 	}
 	if _, err := durable.ReadText(path, 100); err == nil {
 		t.Error("a file past the limit was read")
+	}
+}
+
+func TestFailedReplaceWithKeepsTheFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "note")
+	if err := durable.Create(path, []byte("first")); err != nil {
+		t.Fatal(err)
+	}
+	err := durable.ReplaceWith(path, func(w io.Writer) error {
+		_, _ = io.WriteString(w, "half")
+		return io.ErrUnexpectedEOF
+	})
+	if !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("got %v", err)
+	}
+	wantText(t, path, "first")
+}
+
+func TestCopyIsExactUpToItsLimit(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ledger")
+	for _, text := range []string{"", "\xef\xbb\xbfone\r\ntorn", "\xff\xfe{\x00\n\x00"} {
+		if err := durable.Replace(path, []byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := durable.Copy(path, int64(len(text))); err != nil || string(got) != text {
+			t.Errorf("got %q, %v; want %q", got, err, text)
+		}
+	}
+	if _, err := durable.Copy(path, 5); !errors.Is(err, durable.ErrTooLarge) {
+		t.Errorf("a file past the limit gave %v", err)
+	}
+	if _, err := durable.CopyFrom(strings.NewReader("sixsix"), "-", 5); !errors.Is(err, durable.ErrTooLarge) {
+		t.Errorf("a stream past the limit gave %v", err)
 	}
 }

@@ -55,6 +55,9 @@ type Report struct {
 	isPinFile   bool
 }
 
+// IsPinFile reports whether what was read is a pin file, and so no ledger.
+func (r *Report) IsPinFile() bool { return r.isPinFile }
+
 // Head returns the chain of the last row. Together with Rows, it is what a pin
 // records.
 func (r *Report) Head() string { return r.head }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
@@ -53,7 +54,7 @@ func ReadClaims(path string) *Claims { return ReadClaimsOf(path, "agent", "tool"
 // ReadClaimsOf is [ReadClaims] for tapes whose sides have other names.
 func ReadClaimsOf(path, side, otherSide string) *Claims {
 	c := &Claims{Name: path, sides: []string{side, otherSide}}
-	err := withContent(path, func(r io.Reader) error {
+	err := disk.WithContent(path, func(r io.Reader) error {
 		text, err := io.ReadAll(io.LimitReader(lines.Decode(r), canon.MaxSize+1))
 		if err != nil {
 			return err

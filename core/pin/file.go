@@ -35,7 +35,7 @@ type File struct {
 // ReadFile reads a pin file, which may be in use. Read it before the ledger:
 // a pin taken in between would seem to be ahead of the ledger.
 func ReadFile(path string) (f *File) {
-	err := withContent(path, func(r io.Reader) error {
+	err := disk.WithContent(path, func(r io.Reader) error {
 		f = Read(r, path)
 		return nil
 	})
@@ -43,22 +43,6 @@ func ReadFile(path string) (f *File) {
 		return unusable(path, err)
 	}
 	return f
-}
-
-// withContent gives read a pipe, or a file as it stands between two appends.
-func withContent(path string, read func(io.Reader) error) error {
-	if pipe, err := disk.OpenPipe(path); err != nil {
-		return err
-	} else if pipe != nil {
-		defer pipe.Close()
-		return read(pipe)
-	}
-	s, err := disk.Snap(path)
-	if err != nil {
-		return err
-	}
-	defer s.Close()
-	return read(s.All())
 }
 
 func unusable(name string, err error) *File {

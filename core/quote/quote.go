@@ -1,5 +1,5 @@
-// Package quote keeps users' text inert in a Markdown page, a spreadsheet or a
-// shell command.
+// Package quote keeps users' text inert on a screen, and in a Markdown page, a
+// spreadsheet or a shell command.
 package quote
 
 import (

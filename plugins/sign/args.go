@@ -18,16 +18,12 @@ func oneArg(c *sdk.Call, what string, required ...string) (string, error) {
 	return c.Args[0], checkFlags(c, required...)
 }
 
-// checkFlags looks for the required flags. An empty flag is refused: an unset
-// variable must not turn a check off.
+// checkFlags also refuses "-": no file here can be a standard stream.
 func checkFlags(c *sdk.Call, required ...string) error {
-	for _, name := range slices.Concat(required, slices.Sorted(maps.Keys(c.Flags))) {
-		switch values := c.Flags[name]; {
-		case len(values) > 1:
-			return sdk.Usagef("give --%s only once", name)
-		case len(values) == 0 || values[0] == "" || values[0] == "-":
+	for _, name := range slices.Sorted(maps.Keys(c.Flags)) {
+		if c.Flag(name) == "-" {
 			return sdk.Usagef("give --%s and its value", name)
 		}
 	}
-	return nil
+	return c.CheckFlags(required...)
 }

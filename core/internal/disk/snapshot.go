@@ -39,6 +39,22 @@ func OpenPipe(path string) (*os.File, error) {
 	return nil, nil
 }
 
+// WithContent gives read a pipe, or a file as it stands between two appends.
+func WithContent(path string, read func(io.Reader) error) error {
+	if pipe, err := OpenPipe(path); err != nil {
+		return err
+	} else if pipe != nil {
+		defer pipe.Close()
+		return read(pipe)
+	}
+	s, err := Snap(path)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	return read(s.All())
+}
+
 // Snap takes a snapshot of the regular file at path.
 func Snap(path string) (*Snapshot, error) {
 	path = resolve(path)

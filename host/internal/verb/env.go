@@ -8,7 +8,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 )
 
 // An Env is a running verb's view of the process.
@@ -45,7 +45,7 @@ func (e *Env) NewWriter(path string) *ledger.Writer {
 
 // Notef prints one line on stderr. Whatever it quotes cannot drive the terminal.
 func (e *Env) Notef(format string, args ...any) {
-	fmt.Fprintf(e.Stderr, "%s: %s\n", strings.TrimSpace("arcaeon "+e.Name), terminal.Escape(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(e.Stderr, "%s: %s\n", strings.TrimSpace("arcaeon "+e.Name), quote.Visible(fmt.Sprintf(format, args...)))
 }
 
 // PrintJSON prints a report: indented by one space, with non-ASCII escaped.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/audit"
 	"github.com/arcaeon-go/arcaeon/core/pin"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
@@ -101,7 +102,7 @@ func auditVerify(env *verb.Env, path string) verb.Outcome {
 	default:
 		line = "COULD NOT LOOK: " + r.Why
 	}
-	fmt.Fprintln(env.Stdout, terminal.Escape(line))
+	fmt.Fprintln(env.Stdout, quote.Visible(line))
 	if filepath.Base(path) == "records.jsonl" {
 		env.Notef("only the chain was checked; give the bundle's folder to check its hash and pin too")
 	}
@@ -134,7 +135,7 @@ func auditPin(env *verb.Env, req pin.Request) (verb.Outcome, error) {
 	if err != nil {
 		return verb.Outcome{}, err
 	}
-	fmt.Fprintln(env.Stdout, terminal.Escape(fmt.Sprintf("Pinned '%s': rows=%d chain=%s -> %s", taken.Namespace, taken.Rows, taken.Chain, req.File)))
+	fmt.Fprintln(env.Stdout, quote.Visible(fmt.Sprintf("Pinned '%s': rows=%d chain=%s -> %s", taken.Namespace, taken.Rows, taken.Chain, req.File)))
 	return verb.Done, nil
 }
 
@@ -155,7 +156,7 @@ func (c auditCommand) export(env *verb.Env, path, folder string) (verb.Outcome, 
 		return verb.Outcome{}, err
 	}
 	i := b.Integrity
-	fmt.Fprintf(env.Stdout, "Exported bundle to %s/ (%s)\n", terminal.Escape(strings.TrimRight(folder, "/")), strings.Join(b.Files, ", "))
+	fmt.Fprintf(env.Stdout, "Exported bundle to %s/ (%s)\n", quote.Visible(strings.TrimRight(folder, "/")), strings.Join(b.Files, ", "))
 	fmt.Fprintf(env.Stdout, "Verdict: %v  (finding: %s)  (chain_ok=%s, truncation_checked=%s, truncation_ok=%s)\n",
 		i.Verdict, i.Finding, spelled(i.ChainOK), spelled(&i.TruncationChecked), spelled(i.TruncationOK))
 	fmt.Fprintf(env.Stdout, "Witness: %s  (independence=%s)\n", i.Witness.Kind, i.Witness.Independence)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/baseline"
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -15,7 +15,7 @@ import (
 type baselineText []string
 
 func (t *baselineText) addf(format string, args ...any) {
-	*t = append(*t, terminal.Escape(fmt.Sprintf(format, args...)))
+	*t = append(*t, quote.Visible(fmt.Sprintf(format, args...)))
 }
 
 func (t *baselineText) print(env *verb.Env) error {

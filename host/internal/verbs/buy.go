@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/hosted"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -38,7 +38,7 @@ the list has on sale are shown.`,
 			if err != nil {
 				return verb.Outcome{}, verb.BadInput(err)
 			}
-			fmt.Fprintln(env.Stdout, terminal.Escape(link))
+			fmt.Fprintln(env.Stdout, quote.Visible(link))
 			return verb.Done, nil
 		}
 	},
@@ -49,7 +49,7 @@ func listOffers(env *verb.Env, offers *hosted.Offers) {
 	for _, t := range offers.Tiers {
 		if t.Checkout != "" {
 			none = false
-			fmt.Fprintln(env.Stdout, terminal.Escape(fmt.Sprintf("%-10s %-10s %-18s %s", t.Plan, t.Price, t.Cap, t.Checkout)))
+			fmt.Fprintln(env.Stdout, quote.Visible(fmt.Sprintf("%-10s %-10s %-18s %s", t.Plan, t.Price, t.Cap, t.Checkout)))
 		}
 	}
 	if none {

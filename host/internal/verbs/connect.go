@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/host/internal/connect"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -61,7 +61,7 @@ func (c *connectCommand) run(env *verb.Env, args []string) (verb.Outcome, error)
 	changed := false
 	for _, change := range changes {
 		for _, line := range change.Diff {
-			fmt.Fprintln(env.Stdout, terminal.Escape(line))
+			fmt.Fprintln(env.Stdout, quote.Visible(line))
 			changed = true
 		}
 		for _, note := range change.Notes {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/deal"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -40,9 +40,9 @@ func (c *dealCommand) dispute(env *verb.Env, id string) (verb.Outcome, error) {
 		return verb.Outcome{Verdict: r.Verdict}, env.PrintJSON(r)
 	}
 	out := bufio.NewWriter(env.Stdout)
-	fmt.Fprintln(out, terminal.Escape(r.Summary))
+	fmt.Fprintln(out, quote.Visible(r.Summary))
 	for _, line := range r.Position {
-		fmt.Fprintln(out, " ", terminal.Escape(line))
+		fmt.Fprintln(out, " ", quote.Visible(line))
 	}
 	err = out.Flush()
 	noteDealWarnings(env, r)
@@ -95,7 +95,7 @@ func (c *dealCommand) pack(env *verb.Env, id string) (verb.Outcome, error) {
 	} else if err != nil {
 		return verb.Outcome{}, err
 	}
-	fmt.Fprintf(env.Stdout, "%s\npack written to %s\n", terminal.Escape(r.Summary), terminal.Escape(folder))
+	fmt.Fprintf(env.Stdout, "%s\npack written to %s\n", quote.Visible(r.Summary), quote.Visible(folder))
 	noteDealWarnings(env, r)
 	for _, path := range r.SetAside {
 		env.Notef("warning: the earlier pack had rows that the tape no longer gives; they are kept, whole, in %s", path)
@@ -116,7 +116,7 @@ func (c *dealCommand) show(env *verb.Env, path string) (verb.Outcome, error) {
 		}
 	}
 	if gap, ok := errors.AsType[*verdict.GapError](err); ok {
-		fmt.Fprintln(env.Stdout, terminal.Escape(fmt.Sprintf("%v: %s: %s", verdict.CouldNotLook, path, gap.Detail)))
+		fmt.Fprintln(env.Stdout, quote.Visible(fmt.Sprintf("%v: %s: %s", verdict.CouldNotLook, path, gap.Detail)))
 		return verb.Outcome{}, nil
 	} else if err != nil {
 		return verb.Outcome{}, err

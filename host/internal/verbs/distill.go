@@ -13,6 +13,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/distill"
 	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
@@ -152,7 +153,7 @@ func (c distillCommand) print(out io.Writer, result *distill.Result) error {
 	for line := range strings.Lines(string(text)) {
 		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
 		for i := range cells {
-			cells[i] = terminal.Escape(cells[i])
+			cells[i] = quote.Visible(cells[i])
 		}
 		fmt.Fprintln(&shown, strings.Join(cells, "\t"))
 	}

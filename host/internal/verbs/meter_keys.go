@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/meter"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -36,7 +36,7 @@ func (c meterCall) add() (verb.Outcome, error) {
 func (c meterCall) revoke() (verb.Outcome, error) {
 	key, err := meter.RevokeKey(c.config.Keys, c.ident)
 	if err == nil {
-		_, err = fmt.Fprintln(c.env.Stdout, "revoked:", terminal.Escape(key.ID))
+		_, err = fmt.Fprintln(c.env.Stdout, "revoked:", quote.Visible(key.ID))
 	}
 	return verb.Done, err
 }
@@ -58,7 +58,7 @@ func (c meterCall) list() (verb.Outcome, error) {
 		}
 		writeKeyLine(&text, fields, key.Revoked)
 		if key.Cap == meter.Unconfigured && !key.Revoked {
-			c.env.Notef("warning: %s has no valid cap, and is always denied: %s", terminal.Escape(key.ID), meterCapHint)
+			c.env.Notef("warning: %s has no valid cap, and is always denied: %s", quote.Visible(key.ID), meterCapHint)
 		}
 	}
 	if len(keys) == 0 {
@@ -72,7 +72,7 @@ func (c meterCall) list() (verb.Outcome, error) {
 // field, a second blank within one is spelled out.
 func writeKeyLine(out *bytes.Buffer, fields []string, revoked bool) {
 	for i, field := range fields {
-		fields[i] = strings.ReplaceAll(terminal.Escape(field), "  ", ` \x20`)
+		fields[i] = strings.ReplaceAll(quote.Visible(field), "  ", ` \x20`)
 	}
 	if revoked {
 		fields = append(fields, "REVOKED")

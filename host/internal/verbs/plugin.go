@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/host/internal/plugins"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -189,7 +189,7 @@ func (c pluginCommand) info(env *verb.Env, name string) error {
 	for _, row := range [][2]string{
 		{"name", p.Name}, {"version", p.Version}, {"summary", p.Summary}, {"protocol", fmt.Sprint(p.Protocol)},
 		{"verbs", verbNames(env, p)}, {"services", serviceNames(p)}, {"secrets", listed(p.Secrets)},
-		{"executable", terminal.Escape(p.Path())}, {"sha256", p.SHA256},
+		{"executable", quote.Visible(p.Path())}, {"sha256", p.SHA256},
 	} {
 		if row[1] != "" {
 			fmt.Fprintf(env.Stdout, "%-11s %s\n", row[0], row[1])
@@ -224,7 +224,7 @@ func newPlugin(env *verb.Env, folder string) error {
 	if folder == name {
 		folder = "./" + name
 	}
-	fmt.Fprintln(env.Stdout, terminal.Escape(folder))
+	fmt.Fprintln(env.Stdout, quote.Visible(folder))
 	env.Notef("edit %s/main.go, then run: arcaeon plugin add %s && arcaeon %s", folder, folder, name)
 	return nil
 }

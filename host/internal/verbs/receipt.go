@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -119,6 +119,6 @@ func endReceipt(env *verb.Env, outcome verb.Outcome, err error) (verb.Outcome, e
 	default:
 		outcome.Exit, err = new(verdict.ExitCouldNotLook), fmt.Errorf("%v: %w", verdict.CouldNotLook, err)
 	}
-	fmt.Fprintln(env.Stderr, "error:", terminal.Escape(err.Error()))
+	fmt.Fprintln(env.Stderr, "error:", quote.Visible(err.Error()))
 	return outcome, nil
 }

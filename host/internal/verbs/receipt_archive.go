@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -35,7 +35,7 @@ func archiveCohort(env *verb.Env, f *receiptFlags, args []string) (verb.Outcome,
 		return verb.Outcome{}, err
 	}
 	fmt.Fprintf(env.Stdout, "%s; %d files in %s\narchive written: %s\n",
-		a.Report.Counts.Summary("receipt"), a.Files, terminal.Escape(filepath.Base(*f.out)), terminal.Escape(*f.out))
+		a.Report.Counts.Summary("receipt"), a.Files, quote.Visible(filepath.Base(*f.out)), quote.Visible(*f.out))
 	for _, note := range a.Notes {
 		env.Notef("%s", note)
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt/ballot"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -108,7 +108,7 @@ func (c *ballotCommand) issueRoster(env *verb.Env) (verb.Outcome, error) {
 	}
 	for _, label := range [][2]string{{"cohort", c.given.Cohort}, {"issuer", c.given.Issuer}} {
 		if value := strings.TrimSpace(label[1]); value != "" {
-			parts = append(parts, label[0]+"="+terminal.Escape(value))
+			parts = append(parts, label[0]+"="+quote.Visible(value))
 		}
 	}
 	fmt.Fprintln(env.Stdout, strings.Join(append(parts, issuedLine(issuer, issued)), " | "))
@@ -122,7 +122,7 @@ func badRoster(env *verb.Env, path string, err error) error {
 		return verb.BadInput(err)
 	}
 	for _, row := range rows {
-		fmt.Fprintln(env.Stderr, "error:", terminal.Escape(row.Error()))
+		fmt.Fprintln(env.Stderr, "error:", quote.Visible(row.Error()))
 	}
 	return verb.BadInput(fmt.Errorf("nothing was issued; correct %s and run this again", path))
 }

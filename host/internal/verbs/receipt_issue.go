@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -101,7 +101,7 @@ func issueOne(env *verb.Env, issuer receipt.Issuer, order receipt.Order) (verb.O
 		return outcome, err
 	}
 	exhibit, err := receipt.Exhibit(issued.Last().Text)
-	fmt.Fprintf(env.Stdout, "%s\nreceipt written: %s\n", exhibit, terminal.Escape(issued.Last().Path))
+	fmt.Fprintf(env.Stdout, "%s\nreceipt written: %s\n", exhibit, quote.Visible(issued.Last().Path))
 	return outcome, err
 }
 
@@ -126,5 +126,5 @@ func issueAll(env *verb.Env, issuer receipt.Issuer, orders []receipt.Order) (*re
 // issuedLine says where the ledger's head is after issuing.
 func issuedLine(issuer receipt.Issuer, issued *receipt.Issued) string {
 	last := issued.Last()
-	return terminal.Escape(fmt.Sprintf("ledger=%s namespace=%s rows=%d chain=%s", filepath.Base(issuer.Ledger), issuer.Namespace, last.Row, last.Chain))
+	return quote.Visible(fmt.Sprintf("ledger=%s namespace=%s rows=%d chain=%s", filepath.Base(issuer.Ledger), issuer.Namespace, last.Row, last.Chain))
 }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt/cohort"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -37,7 +37,7 @@ func rosterReport(env *verb.Env, f *receiptFlags, args []string, asJSON bool) (v
 	if *f.out == "" || *f.out == stdinPath {
 		_, err = env.Stdout.Write(text)
 	} else if err = report.Save(*f.out, text, *f.force); err == nil {
-		fmt.Fprintf(env.Stdout, "%s\nreport written: %s\n", report.Counts.Summary("receipt"), terminal.Escape(*f.out))
+		fmt.Fprintf(env.Stdout, "%s\nreport written: %s\n", report.Counts.Summary("receipt"), quote.Visible(*f.out))
 	}
 	if err != nil {
 		return verb.Outcome{}, err

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/ots"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -39,14 +39,14 @@ func (f *receiptFlags) upgrade(env *verb.Env, args []string) (outcome verb.Outco
 		env.Notef("%s", note)
 	}
 	if anchor.Height == 0 {
-		fmt.Fprintf(env.Stdout, "%v: the anchor of %s names no Bitcoin block yet; a calendar takes a few hours\n", verdict.CouldNotLook, terminal.Escape(args[0]))
+		fmt.Fprintf(env.Stdout, "%v: the anchor of %s names no Bitcoin block yet; a calendar takes a few hours\n", verdict.CouldNotLook, quote.Visible(args[0]))
 		return outcome, nil
 	}
 	state := "already upgraded"
 	if anchor.Changed {
 		state = "upgraded"
 	}
-	fmt.Fprintf(env.Stdout, "anchor %s: %s names Bitcoin block %d\n", state, terminal.Escape(args[0]), anchor.Height)
+	fmt.Fprintf(env.Stdout, "anchor %s: %s names Bitcoin block %d\n", state, quote.Visible(args[0]), anchor.Height)
 	env.Notef(`to check that, give "arcaeon receipt verify" the header of block %d with --block-header`, anchor.Height)
 	return verb.Done, nil
 }

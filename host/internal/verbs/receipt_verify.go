@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
@@ -69,7 +70,7 @@ func verifyReceipts(env *verb.Env, targets []string, opts receipt.Options) (verb
 			path = filepath.Base(path)
 		}
 		// Two spaces part the fields, so a name must not have them.
-		names[i] = strings.ReplaceAll(terminal.Escape(path), "  ", ` \x20`)
+		names[i] = strings.ReplaceAll(quote.Visible(path), "  ", ` \x20`)
 		widest = max(widest, terminal.Width(names[i]))
 	}
 	out := bufio.NewWriter(env.Stdout)
@@ -80,7 +81,7 @@ func verifyReceipts(env *verb.Env, targets []string, opts receipt.Options) (verb
 		}
 		fmt.Fprintf(out, "  witness=%s", cmp.Or(r.Witness.Verdict, receipt.NotChecked))
 		if r.Reason != "" {
-			fmt.Fprintf(out, "  -- %s", terminal.Escape(r.Reason))
+			fmt.Fprintf(out, "  -- %s", quote.Visible(r.Reason))
 		}
 		fmt.Fprintln(out)
 	}

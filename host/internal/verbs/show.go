@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
@@ -99,7 +100,7 @@ func printVerdict(env *verb.Env, r *ledger.Report) {
 	case r.Breaks > 1:
 		colour, detail = terminal.Red, fmt.Sprintf("%v, the first of %d breaks", r.FirstBreak, r.Breaks)
 	}
-	fmt.Fprintf(env.Stderr, "%s: %s\n", terminal.Paint(env.Stderr, colour, r.Verdict.String()), terminal.Escape(detail))
+	fmt.Fprintf(env.Stderr, "%s: %s\n", terminal.Paint(env.Stderr, colour, r.Verdict.String()), quote.Visible(detail))
 	if r.Verdict == verdict.Broken {
 		for _, note := range r.Notes {
 			env.Notef("%s", note)

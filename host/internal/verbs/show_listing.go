@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/seam"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 	"github.com/arcaeon-go/arcaeon/host/internal/view"
 )
@@ -47,7 +48,7 @@ func (l *listing) visit(line *ledger.Line) error {
 		l.ahead.Settle(line)
 	}
 	if l.printer == nil {
-		if !l.timed && l.filter.WantsUnfinished() && view.IsSeam(line.Value()) {
+		if !l.timed && l.filter.WantsUnfinished() && seam.IsRow(line.Value()) {
 			return errNoTimeline
 		}
 		l.start(line)
@@ -61,7 +62,7 @@ func (l *listing) visit(line *ledger.Line) error {
 var errNoTimeline = verb.Usagef("no row has the status unfinished; only the timeline shows that, so drop --json and --rows")
 
 func (l *listing) start(first *ledger.Line) {
-	if l.timed && view.IsSeam(first.Value()) {
+	if l.timed && seam.IsRow(first.Value()) {
 		l.printer, l.timeline = l.newPrinter(view.TimelineColumns...), &view.Timeline{Filter: l.filter, Next: l.pick}
 	} else {
 		l.printer = l.newPrinter()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/vet"
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
 	"github.com/arcaeon-go/arcaeon/core/vet/report"
@@ -154,12 +155,12 @@ func vetNotes(env *verb.Env, s *vet.Scope) {
 		env.Notef("%d finding(s) suppressed by comments in the source; --no-suppress disregards them", s.SuppressedCount)
 	}
 	if s.Gap != nil {
-		fmt.Fprintf(env.Stderr, "%s: %s\n", report.GapWord(s.Outcome()), terminal.Escape(s.AsError().Error()))
+		fmt.Fprintf(env.Stderr, "%s: %s\n", report.GapWord(s.Outcome()), quote.Visible(s.AsError().Error()))
 	}
 }
 
 func vetStyle(env *verb.Env) report.Style {
-	return report.Style{Escape: terminal.Escape, Paint: func(s finding.Severity, text string) string {
+	return report.Style{Escape: quote.Visible, Paint: func(s finding.Severity, text string) string {
 		if colour, ok := map[finding.Severity]terminal.Colour{finding.High: terminal.Red, finding.Medium: terminal.Yellow}[s]; ok {
 			return terminal.Paint(env.Stdout, colour, text)
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 )
 
 // A record is a line as text that is safe to print.
@@ -35,7 +35,7 @@ func newRecord(l *ledger.Line, cells []cell) record {
 	if l.Row == 0 {
 		r.remark = strings.TrimPrefix(r.remark+" "+excerpt(l), " ")
 	}
-	r.remark = terminal.Escape(r.remark)
+	r.remark = quote.Visible(r.remark)
 	if l.Row == 0 {
 		return r
 	}
@@ -43,7 +43,7 @@ func newRecord(l *ledger.Line, cells []cell) record {
 		if key == "chain" {
 			continue
 		}
-		c := cell{key: terminal.Escape(key), kind: value.Kind()}
+		c := cell{key: quote.Visible(key), kind: value.Kind()}
 		switch c.kind {
 		case canon.String:
 			c.text = value.Text()
@@ -52,7 +52,7 @@ func newRecord(l *ledger.Line, cells []cell) record {
 		default:
 			c.text = string(value.Raw())
 		}
-		c.text = terminal.Escape(c.text)
+		c.text = quote.Visible(c.text)
 		r.cells = append(r.cells, c)
 	}
 	return r

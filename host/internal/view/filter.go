@@ -11,6 +11,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/seam"
+	"github.com/arcaeon-go/arcaeon/core/when"
 )
 
 // A Filter picks rows. Its zero value picks all.
@@ -127,7 +128,7 @@ func (f *Filter) matchAs(row canon.Value, status string) bool {
 	if f.from == nil && f.before == nil {
 		return true
 	}
-	ts, ok := rowTime(row.Get("ts"))
+	ts, ok := when.Of(row.Get("ts"))
 	if !ok {
 		f.undated.Add(1)
 	}

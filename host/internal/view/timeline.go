@@ -10,6 +10,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/seam"
+	"github.com/arcaeon-go/arcaeon/core/when"
 )
 
 // TimelineColumns are the keys of the lines that a Timeline gives.
@@ -28,11 +29,6 @@ const (
 	patience = time.Second
 )
 
-// IsSeam reports whether a row was written by a proxy or a hook.
-func IsSeam(row canon.Value) bool {
-	return row.Get("seam").Kind() == canon.String && row.Get("evt").Kind() == canon.String
-}
-
 // A Timeline turns the rows of a seam ledger into one line for each call, in
 // the order in which the calls began. It must be given every line, picked or
 // not; a call is Selected if either of its rows is.
@@ -41,7 +37,7 @@ type Timeline struct {
 	Next   func(*ledger.Line) error
 
 	held []*event
-	open map[string][]*event
+	open seam.OpenCalls[*event]
 	line ledger.Line
 }
 
@@ -60,7 +56,9 @@ func (t *Timeline) Add(l *ledger.Line) error {
 	kind := row.Get("evt").Text()
 	var e *event
 	if kind == seam.EventCall {
-		e = t.takeBegin(pairKey(row, "begin_seq"))
+		if e, _ = t.open.End(row); e != nil {
+			e.open = false
+		}
 	}
 	if e == nil || e.shown {
 		e = &event{Line: ledger.Line{Number: l.Number, Row: l.Row, Status: l.Status, Words: l.Words}}
@@ -74,10 +72,10 @@ func (t *Timeline) Add(l *ledger.Line) error {
 	switch {
 	case l.Row == 0:
 		e.Text = slices.Clone(l.Text)
-	case IsSeam(row) && kind == seam.EventBegin:
+	case seam.IsRow(row) && kind == seam.EventBegin:
 		t.begin(e, row)
 	default:
-		if IsSeam(row) && kind != seam.EventCall {
+		if seam.IsRow(row) && kind != seam.EventCall {
 			e.tool = "(" + kind + ")"
 		}
 		e.Text = e.summary(row)
@@ -85,47 +83,11 @@ func (t *Timeline) Add(l *ledger.Line) error {
 	return t.release(func(*event) bool { return len(t.held) > maxHeld })
 }
 
-// pairKey is what a call's two rows share. A hook is a new process each time,
-// so its rows cannot name each other by number.
-func pairKey(row canon.Value, seqKey string) string {
-	keys := []string{"seam", "session", "rpc_id"}
-	if row.Get("seam").Text() != "hook" {
-		keys = append(keys, "server", "tool", "args_digest", seqKey)
-	} else if row.Get("rpc_id").Kind() == canon.Absent {
-		keys = append(keys, "tool", "args_digest")
-	}
-	var key strings.Builder
-	for _, name := range keys {
-		key.Write(row.Get(name).Raw())
-		key.WriteByte(0)
-	}
-	return key.String()
-}
-
 func (t *Timeline) begin(e *event, row canon.Value) {
-	started, _ := rowTime(row.Get("started_at"))
+	started, _ := when.Of(row.Get("started_at"))
 	e.open, e.started, e.Text = true, started, e.summary(row)
 	e.ifUnfinished = t.Filter.matchUnfinished(row)
-	if t.open == nil {
-		t.open = map[string][]*event{}
-	}
-	key := pairKey(row, "seq")
-	t.open[key] = append(t.open[key], e)
-}
-
-// takeBegin returns the latest open call with that key: an earlier one was
-// cancelled, and this is its retry.
-func (t *Timeline) takeBegin(key string) *event {
-	waiting := t.open[key]
-	if len(waiting) == 0 {
-		return nil
-	}
-	if t.open[key] = waiting[:len(waiting)-1]; len(waiting) == 1 {
-		delete(t.open, key)
-	}
-	e := waiting[len(waiting)-1]
-	e.open = false
-	return e
+	t.open.Begin(row, e)
 }
 
 // summary returns the row that stands for e in the table.
@@ -151,11 +113,11 @@ func (e *event) summary(row canon.Value) []byte {
 		case "ms":
 			add("duration", canon.AppendString(nil, string(value.Raw())+" ms"))
 		case "evt", "seam", "seam_impl", "session", "seq", "begin_seq", "started_at", "rpc_id", "adapter_version", "ledger_backend":
-			if !IsSeam(row) {
+			if !seam.IsRow(row) {
 				add(key, value.Raw())
 			}
 		default:
-			if !strings.HasSuffix(key, "_digest") || !IsSeam(row) {
+			if !strings.HasSuffix(key, "_digest") || !seam.IsRow(row) {
 				add(key, value.Raw())
 			}
 		}
@@ -193,13 +155,10 @@ func (t *Timeline) Flush(more bool) error {
 	if more {
 		return t.release(func(e *event) bool { return time.Since(e.started).Abs() > patience })
 	}
-	var late []*event
-	for _, waiting := range t.open {
-		late = append(late, slices.DeleteFunc(waiting, func(e *event) bool { return !e.shown })...)
-	}
+	late := slices.DeleteFunc(t.open.Drain(), func(e *event) bool { return !e.shown })
 	slices.SortFunc(late, func(a, b *event) int { return cmp.Compare(a.Number, b.Number) })
 	rest := append(t.held, late...)
-	t.held, t.open = nil, nil
+	t.held = nil
 	for _, e := range rest {
 		if err := t.show(e, unfinished); err != nil {
 			return err
