@@ -1,4 +1,4 @@
-MODULES  := core sdk host cmd plugins/mcp plugins/sign plugins/vet-ts
+MODULES  := core sdk host cmd plugins/mcp plugins/report plugins/sign plugins/vet-ts
 PACKAGES := $(MODULES:%=./%/...)
 
 LINT_VERSION := v2.15.0
@@ -8,6 +8,9 @@ LINT := $(TOOLS)/$(LINT_VERSION)/golangci-lint
 # Later versions of this test peer need Go 1.27.
 WITNESS_VERSION := v0.6.1
 WITNESS := $(TOOLS)/torchwood-$(WITNESS_VERSION)/litewitness
+
+WEB := plugins/report/web
+NEEDS_BROWSER = $(or $(CHROMIUM),chromium)
 
 FUZZTIME ?= 30s
 
@@ -24,7 +27,7 @@ TARGETS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 # Compiled as the host is, so that they share the build cache.
 BUILDER = GOOS= GOARCH= CGO_ENABLED=0 go run -trimpath ./cmd/dist -plugins "$(PLUGINS)" -cgo "$(CGO_PLUGINS)"
 
-.PHONY: build install uninstall dist test interop bench lint portable fuzz docs proto
+.PHONY: build install uninstall dist test web interop bench lint portable fuzz docs proto
 
 # The static host at bin/arcaeon, and its catalogue beside it.
 build:
@@ -46,9 +49,18 @@ test:
 	go test -race $(PACKAGES)
 	go test -tags purego ./core/canon ./core/ledger
 
+# Type-checks and lints the report's page, and compiles its tests. Building the page needs only Go.
+web: $(WEB)/node_modules
+	cd $(WEB) && npm run --silent build
+
+$(WEB)/node_modules: $(WEB)/package-lock.json
+	scripts/need node:nodejs npm
+	cd $(WEB) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
 # Tests against outside programs, which it installs if they are missing.
 interop: $(WITNESS)
-	scripts/need cc:gcc git node:nodejs npm python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion \
+	scripts/need cc:gcc git node:nodejs npm $(NEEDS_BROWSER) python3 strace jq zsh fish /usr/share/bash-completion/bash_completion:bash-completion \
 		openssl ssh-agent:openssh-client
 	PATH="$(dir $(WITNESS)):$$PATH" go test -tags interop -count=1 -timeout 30m ./cmd/interop/...
 
@@ -56,13 +68,14 @@ $(WITNESS):
 	GOWORK=off GOBIN=$(dir $@) go install $(foreach tool,witnessctl litewitness,filippo.io/torchwood/cmd/$(tool)@$(WITNESS_VERSION))
 
 # Our figures beside their baselines. BENCH takes the flags of ./cmd/bench.
-bench: build
-	scripts/need python3 openssl jq
+bench: build web
+	scripts/need python3 openssl jq $(NEEDS_BROWSER)
 	go run ./cmd/bench $(BENCH)
 
-lint: $(LINT)
+lint: $(LINT) web
 	go vet -tags interop $(PACKAGES)
 	$(LINT) run $(PACKAGES)
+	GOOS=js GOARCH=wasm $(LINT) run ./plugins/report/internal/verifier
 
 $(LINT):
 	GOWORK=off GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

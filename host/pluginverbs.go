@@ -27,6 +27,7 @@ var firstParty = []struct{ verb, plugin, summary string }{
 	{"checkpoint", "sign", "sign a ledger's tree, and have witnesses cosign it"},
 	{"prove", "sign", "write a proof of one row that shows no other"},
 	{"check", "sign", "check a proof or a checkpoint, offline"},
+	{"report", "report", "write one page that verifies a ledger in a browser"},
 }
 
 // keptFree are verbs of the Python release and of its successors here. A plugin

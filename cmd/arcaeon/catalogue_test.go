@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
+	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 )
@@ -23,6 +26,19 @@ func init() {
 		source := filepath.Join(sources, os.Args[3])
 		if _, err := os.Stat(filepath.Join(source, "go.mod")); err == nil {
 			os.Args[3] = source
+			if err := generate(source); err != nil {
+				log.Fatal(err)
+			}
 		}
 	}
+}
+
+// generate makes what a plugin embeds, as "make build" does.
+func generate(source string) error {
+	cmd := exec.Command("go", "generate", ".")
+	cmd.Dir = source
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("generating %s: %w\n%s", source, err, out)
+	}
+	return nil
 }

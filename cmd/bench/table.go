@@ -52,6 +52,10 @@ func withinSeconds(extra float64) goal {
 	return goal{fmt.Sprintf("≤ +%g ms", extra*1e3), func(r result) bool { return r.ours <= r.theirs+extra }}
 }
 
+func underSeconds(limit float64) goal {
+	return goal{fmt.Sprintf("≤ %g s", limit), func(r result) bool { return r.ours <= limit }}
+}
+
 func overMegabytesPerSecond(limit float64) goal {
 	return goal{fmt.Sprintf("≥ %g MB/s", limit), func(r result) bool { return r.ours >= limit*1e6 }}
 }

@@ -65,6 +65,11 @@ func (b *builder) buildable(t target) (names []string) {
 func (b *builder) buildPlugin(dir, name string, t target) ([]file, error) {
 	program := fileIn(dir, path.Join(catalogue, name, t.program("arcaeon-"+name)), programMode)
 	manifest := fileIn(dir, path.Join(catalogue, name, "plugin.json"), dataMode)
+	if t == native { // what is generated is the same for every target
+		if _, err := output("go", "generate", "./plugins/"+name); err != nil {
+			return nil, err
+		}
+	}
 	if err := compile("./plugins/"+name, program.source, t, slices.Contains(b.cgo, name)); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,16 @@ func IsRow(row canon.Value) bool {
 	return row.Get("seam").Kind() == canon.String && row.Get("evt").Kind() == canon.String
 }
 
+// IsBookkeeping reports whether a key of such a row is for programs, and can be
+// left out of a summary for a person.
+func IsBookkeeping(key string) bool {
+	switch key {
+	case "evt", "seam", "seam_impl", "session", "seq", "begin_seq", "started_at", "rpc_id", "adapter_version", "ledger_backend":
+		return true
+	}
+	return strings.HasSuffix(key, "_digest")
+}
+
 // OpenCalls pairs the two rows of each call, for a reader of a ledger. It keeps a
 // T for each call that has begun and has no result yet. The zero value is ready.
 type OpenCalls[T any] struct{ waiting map[string][]T }

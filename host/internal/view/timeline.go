@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
@@ -112,12 +111,8 @@ func (e *event) summary(row canon.Value) []byte {
 			}
 		case "ms":
 			add("duration", canon.AppendString(nil, string(value.Raw())+" ms"))
-		case "evt", "seam", "seam_impl", "session", "seq", "begin_seq", "started_at", "rpc_id", "adapter_version", "ledger_backend":
-			if !seam.IsRow(row) {
-				add(key, value.Raw())
-			}
 		default:
-			if !strings.HasSuffix(key, "_digest") || !seam.IsRow(row) {
+			if !seam.IsBookkeeping(key) || !seam.IsRow(row) {
 				add(key, value.Raw())
 			}
 		}
