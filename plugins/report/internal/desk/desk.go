@@ -51,9 +51,17 @@ type book struct {
 	chosen []*pinSet // by the reader; nil until they choose
 	plain  *ledger.Report
 	held   map[*pinSet]*pin.Report
-	// decided is what the last survey went by.
+	// lenient is the report without Strict, which tells a break from what could
+	// not be checked. The wording and the table go by it.
+	lenient *ledger.Report
+
+	// What the last survey went by.
 	decided *pin.Report
+	by      *pinSet // or nil
+	cover   cover
 }
+
+func (b *book) onlyStrictBreaks() bool { return b.decided.Breaks > 0 && b.lenient.Breaks == 0 }
 
 // A Survey is the standing of every ledger.
 type Survey struct {
@@ -97,10 +105,15 @@ func (d *Desk) survey() Survey {
 	s := Survey{Findings: []Finding{}, PinSets: []PinSet{}}
 	for i, pairing := range d.pair() {
 		b := d.ledgers[i]
-		var by *pinSet
-		b.decided, by = d.decide(b, pairing)
+		b.decided, b.by = d.decide(b, pairing)
+		b.cover = covered(b.decided, b.by)
+		if !b.Strict || b.decided.Breaks == 0 {
+			b.lenient = b.decided.Report
+		} else if b.lenient == nil {
+			b.lenient = ledger.Verify(d.open(b.ID), b.Name, ledger.Options{})
+		}
 		s.Counts.Add(b.decided.Verdict)
-		s.Findings = append(s.Findings, explain(b, pairing, by))
+		s.Findings = append(s.Findings, explain(b, pairing))
 	}
 	for _, set := range d.sets {
 		s.PinSets = append(s.PinSets, set.describe())
@@ -121,13 +134,9 @@ func (d *Desk) List(id int) (Listing, error) {
 	if err != nil {
 		return Listing{}, err
 	}
-	var pinned *sheet.Span
-	if span := covered(b.decided); span.To > 0 {
-		pinned = &span
-	}
-	before, digest := b.decided.Report, sha256.New()
-	builder, text := sheet.NewBuilder(before, pinned), io.TeeReader(d.open(id), digest)
-	again := ledger.Verify(text, b.Name, ledger.Options{Strict: b.Strict, Each: builder.Add})
+	before, digest := b.lenient, sha256.New()
+	builder, text := sheet.NewBuilder(before, b.cover.spans), io.TeeReader(d.open(id), digest)
+	again := ledger.Verify(text, b.Name, ledger.Options{Each: builder.Add})
 	if again.Err != nil {
 		return Listing{}, again.Err
 	}

@@ -94,6 +94,10 @@ func TestPairing(t *testing.T) {
 		"forged:ledger own:pins both":     "BROKEN by 2",
 		"forged:ledger other:pins only-a": "BROKEN by 2",
 		"forged:ledger other:pins both":   "COULD NOT LOOK by 1",
+		// Two ledgers can each have been pinned under one name, in their own files.
+		"a forged only-a own":                         "COULD NOT LOOK by 1, COULD NOT LOOK by 1",
+		"a b only-a own":                              "COULD NOT LOOK by 1, COULD NOT LOOK by 0",
+		"a:ledger only-a:pins forged:ledger own:pins": "COULD NOT LOOK by 1, COULD NOT LOOK by 1",
 	} {
 		r := newRig(t)
 		for _, name := range []string{"a", "b", "forged"} {
@@ -152,6 +156,90 @@ func TestAPinCoversOnlyAnUnbrokenChain(t *testing.T) {
 		if got := r.add("a:ledger", "pins:pins").Findings[0].Facts[3].Value; got != want {
 			t.Errorf("uncovered: %s, want %s", got, want)
 		}
+	}
+}
+
+func TestEveryPinCovers(t *testing.T) {
+	r := newRig(t)
+	r.log("a", 2)
+	r.pinLast("a")
+	early := r.read("pins")
+	r.log("a", 3)
+	r.pinLast("a")
+	r.write("pins", r.read("pins")+early)
+	if got := r.add("a:ledger", "pins:pins").Findings[0].Facts[3].Value; got != "None" {
+		t.Errorf("pins out of order leave %s", got)
+	}
+
+	r = newRig(t)
+	r.log("a", 2)
+	r.pinLast("a")
+	early = r.read("pins")
+	r.log("a", 4)
+	r.write("a", strings.Replace(r.read("a"), `"n": 2`, `"n": 9`, 1))
+	_, _, err := ledger.NewWriter(r.path("a")).Declare(0, "erased")
+	r.must(err)
+	r.pinLast("a")
+	r.write("pins", early+r.read("pins"))
+	if f := r.add("a:ledger", "pins:pins").Findings[0]; f.Facts[3].Value != "Rows 3 to 5" || !strings.Contains(f.Headline, "declared") {
+		t.Errorf("pins around a declared break give %+v", f)
+	}
+	_, err = r.List(0)
+	r.must(err)
+	if reply := string(r.Answer([]byte(`{"ask": "select"}`))); !strings.Contains(reply, `"No pin","count":3`) {
+		t.Errorf("got %s", reply)
+	}
+}
+
+func TestTheReadersPinsSayWhatIsCovered(t *testing.T) {
+	r := newRig(t)
+	r.log("a", 2)
+	r.pin("a", "kept", "a")
+	r.log("a", 2)
+	r.pin("a", "theirs", "a")
+	if got := r.add("a:ledger", "theirs:pins", "kept").Findings[0].Facts[3].Value; got != "Rows 3 to 4" {
+		t.Error(got)
+	}
+}
+
+func TestStrictAccusesNoOne(t *testing.T) {
+	for mark, texts := range map[string][2]string{"Torn tail": {"", `{"to`}, "Before the chain": {"{}\n", ""}} {
+		r := newRig(t)
+		r.write("a", texts[0])
+		r.log("a", 2)
+		r.write("a", r.read("a")+texts[1])
+		r.added = []string{"a"}
+		s := r.Add([]File{{Name: "a", Role: "ledger", Strict: true}})
+		_, err := r.List(0)
+		r.must(err)
+		said := fmt.Sprint(s.Findings[0], string(r.Answer([]byte(`{"ask": "select"}`))))
+		if verdicts(s) != "BROKEN by 0" || !strings.Contains(said, mark) || !strings.Contains(said, "1 line could not be checked") ||
+			strings.Contains(said, "not as it was written") || strings.Contains(said, "all of them fit") {
+			t.Errorf("%s: got %s", mark, said)
+		}
+	}
+}
+
+func TestAPinDoesNotFixAnInexactNumber(t *testing.T) {
+	r := newRig(t)
+	_, err := ledger.NewWriter(r.path("a")).Append(map[string]any{"n": 0.1})
+	r.must(err)
+	r.pinLast("a")
+	r.write("a", strings.Replace(r.read("a"), ": 0.1", ": 0.10000000000000000001", 1))
+	if shows := r.add("a:ledger", "pins:pins").Findings[0].Shows; !strings.Contains(fmt.Sprint(shows), "other than the last digits") {
+		t.Error(shows)
+	}
+}
+
+func TestAnOpenedRowStaysSmall(t *testing.T) {
+	r := newRig(t)
+	r.write("a", `{"deep": `+strings.Repeat("[", 400)+strings.Repeat("0,", 5000)+"0"+strings.Repeat("]", 400)+strings.Repeat(`,"k":0`, 50_000)+"}\n")
+	r.add("a")
+	_, err := r.List(0)
+	r.must(err)
+	r.Answer([]byte(`{"ask": "select"}`))
+	if reply := r.Answer([]byte(`{"ask": "open"}`)); len(reply) > 2*len(r.read("a")) || !strings.Contains(string(reply), "The other keys") {
+		t.Errorf("got %d bytes", len(reply))
 	}
 }
 

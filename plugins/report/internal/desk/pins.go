@@ -79,15 +79,30 @@ type pairing struct {
 }
 
 // pair never guesses, since another ledger's pin would accuse an honest one. A
-// ledger gets the pins that its report named, those that share a chain with it
-// or a namespace with such pins, and, if it is alone, a file's only namespace.
+// ledger gets the pins that are evidently its own, and those of the same
+// namespace in other files, unless they may be another ledger's.
 func (d *Desk) pair() []pairing {
-	all, used := make([]pairing, len(d.ledgers)), map[*pinFile]bool{}
+	all, claimed := make([]pairing, len(d.ledgers)), map[*pinSet]bool{}
 	anyWithout := false
 	for i, b := range d.ledgers {
 		if all[i].sets = b.chosen; b.chosen == nil {
 			all[i].sets = d.evident(b)
 			anyWithout = anyWithout || len(all[i].sets) == 0
+		}
+		for _, set := range all[i].sets {
+			claimed[set] = true
+		}
+	}
+	used := map[*pinFile]bool{}
+	for i, b := range d.ledgers {
+		if b.chosen == nil {
+			for _, set := range d.namesakes(all[i].sets) {
+				if claimed[set] || anyWithout {
+					all[i].open = set.file.Name
+				} else {
+					all[i].sets = append(all[i].sets, set)
+				}
+			}
 		}
 		for _, set := range all[i].sets {
 			used[set.file] = true
@@ -105,22 +120,27 @@ func (d *Desk) pair() []pairing {
 	return all
 }
 
+// evident returns the pins that a ledger's report named, those that share a chain
+// with it and, if it is alone, a file's only namespace.
 func (d *Desk) evident(b *book) (sets []*pinSet) {
-	own := map[string]bool{}
 	if b.given != nil {
-		sets, own[b.given.namespace] = append(sets, b.given), true
+		sets = append(sets, b.given)
 	}
-	var unsure []*pinSet
 	for _, set := range d.sets {
-		switch {
-		case b.given != nil && set.file == b.given.file:
-		case len(d.ledgers) == 1 && len(set.file.sets) == 1 || d.sharesChain(b, set):
-			sets, own[set.namespace] = append(sets, set), true
-		default:
-			unsure = append(unsure, set)
+		if (b.given == nil || set.file != b.given.file) && (len(d.ledgers) == 1 && len(set.file.sets) == 1 || d.sharesChain(b, set)) {
+			sets = append(sets, set)
 		}
 	}
-	return append(sets, slices.DeleteFunc(unsure, func(set *pinSet) bool { return !own[set.namespace] })...)
+	return sets
+}
+
+// namesakes returns the other sets that have the namespace of one of own.
+func (d *Desk) namesakes(own []*pinSet) []*pinSet {
+	names, has := map[string]bool{}, map[*pinSet]bool{}
+	for _, set := range own {
+		names[set.namespace], has[set] = true, true
+	}
+	return slices.DeleteFunc(slices.Clone(d.sets), func(set *pinSet) bool { return has[set] || !names[set.namespace] })
 }
 
 func (d *Desk) sharesChain(b *book, set *pinSet) bool {
@@ -150,7 +170,7 @@ func (d *Desk) decide(b *book, p pairing) (worst *pin.Report, by *pinSet) {
 		if b.held[set] == nil {
 			b.held[set] = set.file.Verify(d.open(b.ID), b.Name, set.namespace, ledger.Options{Strict: b.Strict})
 		}
-		if r := b.held[set]; worst == nil || outweighs(r, worst) {
+		if r := b.held[set]; worst == nil || outweighs(r, set, worst, by) {
 			worst, by = r, set
 		}
 	}
@@ -167,10 +187,18 @@ func (d *Desk) decide(b *book, p pairing) (worst *pin.Report, by *pinSet) {
 	return worst, by
 }
 
-// outweighs prefers the worse verdict, and then the pin that covers more.
-func outweighs(a, b *pin.Report) bool {
-	if a.Verdict != b.Verdict {
+// outweighs prefers the worse verdict, then the reader's pins to a report's, and
+// then those that reach further.
+func outweighs(a *pin.Report, aBy *pinSet, b *pin.Report, bBy *pinSet) bool {
+	switch {
+	case a.Verdict != b.Verdict:
 		return a.Verdict == verdict.Broken || b.Verdict == verdict.Verified
+	case disagrees(a) != disagrees(b):
+		return disagrees(a)
+	case a.TruncationChecked != b.TruncationChecked:
+		return a.TruncationChecked
+	case aBy.file.inReport != bBy.file.inReport:
+		return bBy.file.inReport
 	}
-	return covered(a).To > covered(b).To || a.TruncationChecked && !b.TruncationChecked
+	return covered(a, aBy).furthest.Rows > covered(b, bBy).furthest.Rows
 }

@@ -13,6 +13,8 @@ const (
 	maxSummary = 240
 	// maxOpened is about what a browser lays out in a second.
 	maxOpened = 1 << 20
+	// maxFields is as many keys as are listed. The line itself has them all.
+	maxFields = 1000
 )
 
 // A Row is a line of the table.
@@ -110,6 +112,10 @@ func (s *Sheet) Open(position int) *Opened {
 		return o
 	}
 	for key, value := range doc.Root().Members() {
+		if len(o.Fields) == maxFields {
+			o.Fields = append(o.Fields, Field{"…", "The other keys are in the line below."})
+			break
+		}
 		o.Fields = append(o.Fields, Field{quote.Visible(key), visibleLines(spell(value))})
 	}
 	return o
@@ -122,7 +128,9 @@ func spell(v canon.Value) string {
 	case v.Kind() == canon.String:
 		return v.Text()
 	case v.Flaws() == 0 && (v.Kind() == canon.Object || v.Kind() == canon.Array) && len(v.Raw()) < maxOpened/16:
-		return string(canon.Form{KeepOrder: true, Indent: 2}.Append(nil, v))
+		if text := (canon.Form{KeepOrder: true, Indent: 2}).Append(nil, v); len(text) < 8*len(v.Raw()) {
+			return string(text)
+		}
 	}
 	return string(v.Raw())
 }

@@ -63,7 +63,7 @@ type line struct {
 type Builder struct {
 	sheet   Sheet
 	report  *ledger.Report
-	pinned  *Span
+	pinned  []Span
 	open    seam.OpenCalls[int]
 	block   []byte
 	size    int
@@ -71,8 +71,8 @@ type Builder struct {
 }
 
 // NewBuilder takes the report of an earlier pass, which knows the declared breaks.
-// If pinned is not nil, rows outside it are marked.
-func NewBuilder(report *ledger.Report, pinned *Span) *Builder {
+// If any rows are pinned, the others are marked. The spans are in order.
+func NewBuilder(report *ledger.Report, pinned []Span) *Builder {
 	b := &Builder{report: report, pinned: pinned, maxSize: maxBytes}
 	b.sheet.lines = make([]line, 0, min(report.Rows+report.Breaks+1, maxLines))
 	return b
@@ -101,7 +101,10 @@ func (b *Builder) Add(l *ledger.Line) error {
 	if at, ok := when.Of(row.Get("ts")); ok {
 		kept.time = at.UnixMilli()
 	}
-	if b.pinned != nil && l.Row > 0 && (l.Row < b.pinned.From || l.Row > b.pinned.To) {
+	if len(b.pinned) > 1 && l.Row > b.pinned[0].To {
+		b.pinned = b.pinned[1:]
+	}
+	if len(b.pinned) > 0 && l.Row > 0 && (l.Row < b.pinned[0].From || l.Row > b.pinned[0].To) {
 		kept.marks |= markUnpinned
 	}
 	status := textOf(row.Get("status"))

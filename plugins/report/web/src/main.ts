@@ -3,16 +3,17 @@ import { button, byId, count, number, say } from "./dom";
 import { Files } from "./files";
 import type { FileInfo, Finding, Survey } from "./protocol";
 import { Records } from "./records";
-import { showBusy, showFailure, showFinding, showOverview, showPins } from "./verdict";
+import { showBusy, showFailure, showFinding, showOverview, showPins, showUnlisted } from "./verdict";
 import { Verifier } from "./verifier";
 
 class Page {
   readonly #verifier = new Verifier((bytes) => say("progress", `Reading… ${number(Math.round(bytes / 1e6))} MB`));
   readonly #files = new Files(this.#verifier);
-  readonly #records = new Records(this.#verifier, (job) => this.#run(job));
+  readonly #records = new Records(this.#verifier, (job) => this.#run(job, showUnlisted));
   #jobs = Promise.resolve();
   #waiting = 0;
   #current: Finding | undefined;
+  #broken: Finding | undefined;
 
   constructor() {
     this.#listen();
@@ -31,10 +32,10 @@ class Page {
   }
 
   /** One job at a time, so that no answer meets a page that has moved on. */
-  #run(job: () => Promise<void>): void {
+  #run(job: () => Promise<void>, failed = (error: unknown) => showFailure(error, this.#broken)): void {
     this.#waiting++;
     document.body.setAttribute("aria-busy", "true");
-    this.#jobs = this.#jobs.then(job).catch(showFailure).finally(() => {
+    this.#jobs = this.#jobs.then(job).catch(failed).finally(() => {
       if (--this.#waiting > 0) return;
       document.body.setAttribute("aria-busy", "false");
       say("progress", "");
@@ -62,7 +63,7 @@ class Page {
     }
     byId("print").addEventListener("click", () => print());
     byId("again").addEventListener("click", () => location.reload());
-    byId("to-break").addEventListener("click", () => this.#run(() => this.#records.jump(this.#current?.breakLine ?? 1)));
+    byId("to-break").addEventListener("click", () => this.#run(() => this.#records.jump(this.#current?.breakLine ?? 1), showUnlisted));
   }
 
   async #addBlobs(blobs: File[]): Promise<void> {
@@ -71,6 +72,19 @@ class Page {
     const files: FileInfo[] = [];
     for (const blob of blobs) files.push(...(await this.#files.fromReader(blob)));
     await this.#add(files);
+    this.#focusVerdict();
+  }
+
+  async #choose(ledger: number, sets: number[]): Promise<void> {
+    showBusy();
+    await this.#show(await this.#verifier.ask("choose", { ledger, sets }), ledger);
+    this.#focusVerdict();
+  }
+
+  /** For when the control that was used has gone from the page, so that a screen reader goes on from the result. */
+  #focusVerdict(): void {
+    const focused = document.activeElement;
+    if (focused === document.body || focused?.getClientRects().length === 0 || focused?.closest("#pins")) byId(byId("overview").hidden ? "verdict" : "overall").focus();
   }
 
   async #add(files: FileInfo[]): Promise<void> {
@@ -82,18 +96,20 @@ class Page {
   async #show(survey: Survey, id: number | undefined): Promise<void> {
     const finding = survey.findings.find((f) => f.id === id);
     this.#current = finding;
+    this.#broken = survey.findings.find((f) => f.verdict === "BROKEN");
     document.body.classList.toggle("empty", finding === undefined);
     if (finding === undefined) {
       byId("finding").hidden = true;
+      document.title = "Arcaeon report";
       say("waiting", `Pins for ${count(survey.pinSets.length, "ledger")} are loaded. Now add the ledgers.`);
       return;
     }
     showOverview(survey, finding, (picked) => this.#run(() => this.#show(survey, picked)));
     showFinding(finding);
-    showPins(survey, finding, (sets) => this.#run(async () => this.#show(await this.#verifier.ask("choose", { ledger: finding.id, sets }), finding.id)));
+    showPins(survey, finding, (sets) => this.#run(() => this.#choose(finding.id, sets)));
     this.#offerSaving(finding);
     byId("records").hidden = true;
-    if (finding.readable) await this.#records.show(finding.id);
+    if (finding.readable) await this.#records.show(finding.id).catch(showUnlisted);
   }
 
   /** Offers the files of the report that a ledger came in: itself, and the pins after it. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { calls } from "./rig.js";
 import { scene } from "./suite.js";
 
@@ -77,4 +77,20 @@ scene("a dropped page with no whole ledger is COULD NOT LOOK", async (s) => {
   await tab.drop(s.path("half.html"), s.path("blank.html"));
   assert.equal(await tab.text("#counts"), "2 ledgers: 0 verified, 0 broken, 2 could not look.");
   assert.match(await tab.text("#notes"), /no ledger could be taken from this page/);
+});
+
+scene("a table that cannot be made leaves the verdict standing", async (s) => {
+  for (const name of ["good", "edited"]) s.log(name, calls(3));
+  s.edit("edited", (text) => text.replace("order-2.", "x"));
+  const tab = await s.blank();
+  await tab.drop(s.path("edited"), s.path("good"));
+  assert.equal(await tab.page.evaluate(() => document.activeElement?.id), "overall");
+  await tab.page.getByRole("button", { name: /good/ }).click();
+  await tab.idle();
+  rmSync(s.path("edited"));
+  await tab.page.getByRole("button", { name: /edited/ }).click();
+  assert.match(await tab.text("#unlisted"), /cannot be listed/);
+  assert.equal(await tab.text("#verdict"), "BROKEN");
+  assert.equal(await tab.text("#counts"), "2 ledgers: 1 verified, 1 broken, 0 could not look.");
+  assert.equal(await tab.text("#records"), "");
 });
