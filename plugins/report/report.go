@@ -100,12 +100,12 @@ func writeReport(ctx context.Context, c *sdk.Call, blank *page.Blank) (sdk.Outco
 	var pins *pin.File
 	var noPins error
 	if name := c.Flag("witness"); name != "" {
-		data, err := durable.Copy(name, maxSize)
-		if errors.Is(err, durable.ErrTooLarge) {
+		switch data, err := durable.Copy(name, maxSize); {
+		case errors.Is(err, durable.ErrTooLarge):
 			return sdk.CouldNotLook, unreadable("a pin file", name, err)
-		} else if err != nil {
+		case err != nil:
 			noPins = unreadable("a pin file", name, err)
-		} else {
+		default:
 			pins, contents.Pins = pin.Read(bytes.NewReader(data), name), &page.File{Name: filepath.Base(name), Data: data}
 		}
 	}

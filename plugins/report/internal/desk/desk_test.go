@@ -130,9 +130,9 @@ func TestChoosingNoPins(t *testing.T) {
 	}
 }
 
-// pinLast pins any ledger, as an older tool might have.
-func (r *rig) pinLast(name string) {
-	report := ledger.VerifyFile(r.path(name), ledger.Options{})
+// pinLast pins the ledger "a" in any state, as an older tool might have.
+func (r *rig) pinLast() {
+	report := ledger.VerifyFile(r.path("a"), ledger.Options{})
 	r.write("pins", fmt.Sprintf(`{"namespace": "a", "rows": %d, "chain": %q}`+"\n", report.Rows, report.Head()))
 }
 
@@ -144,12 +144,12 @@ func TestAPinCoversOnlyAnUnbrokenChain(t *testing.T) {
 		r.must(err)
 	}
 	for want, prepare := range map[string]func(*rig){
-		"None":                        func(r *rig) { r.log("a", 4); r.pinLast("a") },
-		"Row 5":                       func(r *rig) { r.log("a", 4); r.pinLast("a"); r.log("a", 1) },
-		"Row 1":                       func(r *rig) { r.write("a", "{}\n"); r.log("a", 2); r.pinLast("a") },
-		"Rows 1 to 2 and rows 6 to 7": func(r *rig) { r.log("a", 4); declare(r); r.pinLast("a"); r.log("a", 2) },
-		"All 4":                       func(r *rig) { r.log("a", 4); r.pinLast("a"); edit(r) },
-		"All 5":                       func(r *rig) { r.log("a", 4); r.pinLast("a"); declare(r) },
+		"None":                        func(r *rig) { r.log("a", 4); r.pinLast() },
+		"Row 5":                       func(r *rig) { r.log("a", 4); r.pinLast(); r.log("a", 1) },
+		"Row 1":                       func(r *rig) { r.write("a", "{}\n"); r.log("a", 2); r.pinLast() },
+		"Rows 1 to 2 and rows 6 to 7": func(r *rig) { r.log("a", 4); declare(r); r.pinLast(); r.log("a", 2) },
+		"All 4":                       func(r *rig) { r.log("a", 4); r.pinLast(); edit(r) },
+		"All 5":                       func(r *rig) { r.log("a", 4); r.pinLast(); declare(r) },
 	} {
 		r := newRig(t)
 		prepare(r)
@@ -162,10 +162,10 @@ func TestAPinCoversOnlyAnUnbrokenChain(t *testing.T) {
 func TestEveryPinCovers(t *testing.T) {
 	r := newRig(t)
 	r.log("a", 2)
-	r.pinLast("a")
+	r.pinLast()
 	early := r.read("pins")
 	r.log("a", 3)
-	r.pinLast("a")
+	r.pinLast()
 	r.write("pins", r.read("pins")+early)
 	if got := r.add("a:ledger", "pins:pins").Findings[0].Facts[3].Value; got != "None" {
 		t.Errorf("pins out of order leave %s", got)
@@ -173,13 +173,13 @@ func TestEveryPinCovers(t *testing.T) {
 
 	r = newRig(t)
 	r.log("a", 2)
-	r.pinLast("a")
+	r.pinLast()
 	early = r.read("pins")
 	r.log("a", 4)
 	r.write("a", strings.Replace(r.read("a"), `"n": 2`, `"n": 9`, 1))
 	_, _, err := ledger.NewWriter(r.path("a")).Declare(0, "erased")
 	r.must(err)
-	r.pinLast("a")
+	r.pinLast()
 	r.write("pins", early+r.read("pins"))
 	if f := r.add("a:ledger", "pins:pins").Findings[0]; f.Facts[3].Value != "Rows 3 to 5" || !strings.Contains(f.Headline, "declared") {
 		t.Errorf("pins around a declared break give %+v", f)
@@ -224,7 +224,7 @@ func TestAPinDoesNotFixAnInexactNumber(t *testing.T) {
 	r := newRig(t)
 	_, err := ledger.NewWriter(r.path("a")).Append(map[string]any{"n": 0.1})
 	r.must(err)
-	r.pinLast("a")
+	r.pinLast()
 	r.write("a", strings.Replace(r.read("a"), ": 0.1", ": 0.10000000000000000001", 1))
 	if shows := r.add("a:ledger", "pins:pins").Findings[0].Shows; !strings.Contains(fmt.Sprint(shows), "other than the last digits") {
 		t.Error(shows)

@@ -63,11 +63,12 @@ func explain(b *book, p pairing) Finding {
 		f.Head = quote.Visible(r.Head())
 	}
 	truncation := "Not checked"
-	if r.TruncationChecked && r.Since.Truncated {
+	switch {
+	case r.TruncationChecked && r.Since.Truncated:
 		truncation = "Rows are missing"
-	} else if len(c.spans) > 0 {
+	case len(c.spans) > 0:
 		truncation = "Checked, up to the pin"
-	} else if r.TruncationChecked {
+	case r.TruncationChecked:
 		truncation = "Not ruled out"
 	}
 	f.Facts = []Fact{

@@ -94,3 +94,30 @@ scene("a table that cannot be made leaves the verdict standing", async (s) => {
   assert.equal(await tab.text("#counts"), "2 ledgers: 1 verified, 1 broken, 0 could not look.");
   assert.equal(await tab.text("#records"), "");
 });
+
+scene("a check that fails hides no BROKEN, and leaves no VERIFIED", async (s) => {
+  for (const name of ["good", "edited"]) s.log(name, calls(3));
+  s.edit("edited", (text) => text.replace("order-2.", "x"));
+  for (const [name, want] of [["good", "COULD NOT LOOK"], ["edited", "BROKEN"]] as const) {
+    const tab = await s.blank();
+    await tab.drop(s.path(name));
+    await tab.page.evaluate(() => {
+      Worker.prototype.postMessage = () => { throw new Error("out of memory"); };
+    });
+    await tab.page.locator("#picker").setInputFiles(s.path("good"));
+    assert.match(await tab.text("#headline"), /did not finish: out of memory/);
+    assert.equal(await tab.text("#verdict"), want);
+    assert.equal(await tab.page.title(), `${want} · Arcaeon report`);
+    assert.equal(await tab.text("#records"), "");
+  }
+});
+
+scene("a pin file of countless namespaces is not listed in full", async (s) => {
+  s.log("a.jsonl", calls(3));
+  s.write("pins.jsonl", Array.from({ length: 1500 }, (_, n) => `${JSON.stringify({ namespace: `n${n}`, rows: 1, chain: "0".repeat(32), as_of: "" })}\n`).join(""));
+  const tab = await s.blank();
+  await tab.drop(s.path("a.jsonl"), s.path("pins.jsonl"));
+  assert.equal(await tab.text("#verdict"), "COULD NOT LOOK");
+  assert.equal(await tab.page.getByRole("checkbox").count(), 1000);
+  assert.match(await tab.text("#pins-left-out"), /^500 more/);
+});
