@@ -35,18 +35,11 @@ func readObject(path string) (canon.Value, error) {
 	if err != nil {
 		return canon.Value{}, err
 	}
-	doc, err := canon.Parse(text)
-	switch {
-	case err != nil:
-	case doc.Root().Kind() != canon.Object:
-		err = errors.New("not a JSON object")
-	default:
-		err = doc.Refuse(canon.DuplicateKey)
-	}
+	object, err := canon.ParseObject(text, canon.DuplicateKey)
 	if err != nil {
 		return canon.Value{}, fmt.Errorf("%w; ask for the bundle again", err)
 	}
-	return doc.Root(), nil
+	return object, nil
 }
 
 // readStatement reads integrity.json, of this or any earlier release.
