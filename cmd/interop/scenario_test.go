@@ -130,6 +130,9 @@ func wantRecovers(t *testing.T, path string, reported []string, torn ...string) 
 	for _, tail := range torn {
 		if tail != "" {
 			wantSaved(t, path, tail)
+			if !strings.Contains(read(t, path), filepath.Base(savedAs(path, tail))) {
+				t.Fatalf("no row records the cut of %s", savedAs(path, tail))
+			}
 		}
 	}
 }

@@ -25,8 +25,7 @@ type Guarded struct {
 	file         fs.FileInfo // nil until there is one
 	offset       int64       // of what has been read
 	unterminated bool        // the last line read lacks its LF
-	torn         bool
-	failed       error // after which the count of lines is not known
+	failed       error       // after which the count of lines is not known
 }
 
 // A Written is a row that is on disk.
@@ -63,14 +62,12 @@ func (g *Guarded) Append(decide func(*Report) (rows [][]byte, err error)) ([]Wri
 		b      *batch
 		before int64
 	)
-	err := g.w.writeLocked(func(file *disk.Locked) ([]*batch, error) {
+	recovered, err := g.w.writeLocked(func(file *disk.Locked) ([]*batch, error) {
 		if err := g.catchUp(file, file.Info); err != nil {
 			return nil, notALedger(g.w.path, err)
 		}
 		r := g.v.report(g.w.path)
-		if before = r.Rows; g.torn {
-			before++ // the row that records its recovery
-		}
+		before = r.Rows
 		rows, err := decide(r)
 		if err != nil || len(rows) == 0 {
 			return nil, err
@@ -86,7 +83,7 @@ func (g *Guarded) Append(decide func(*Report) (rows [][]byte, err error)) ([]Wri
 	}
 	written, text, start := make([]Written, len(b.ends)), bytes.Clone(b.lines), 0
 	for i, end := range b.ends {
-		written[i] = Written{before + int64(i) + 1, string(b.chain(i)), text[start : end.line-1 : end.line-1]}
+		written[i] = Written{before + int64(recovered+i) + 1, string(b.chain(i)), text[start : end.line-1 : end.line-1]}
 		start = end.line
 	}
 	return written, nil
@@ -146,7 +143,7 @@ func (g *Guarded) feed(file io.ReaderAt, info fs.FileInfo, whole int64, rest io.
 		last, whole = last[min(g.offset-whole, int64(len(last))):], g.offset
 	}
 	keep := g.v.k.tornAt(last)
-	g.torn, g.unterminated = keep < len(last), g.unterminated || keep > 0
+	g.unterminated = g.unterminated || keep > 0
 	err = g.v.feed(io.MultiReader(io.NewSectionReader(file, g.offset, whole-g.offset), bytes.NewReader(last[:keep])))
 	if g.offset = whole + int64(keep); g.v.tooLong {
 		return cmp.Or(err, errLineTooLong)

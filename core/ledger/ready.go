@@ -17,10 +17,11 @@ func (w *Writer) Ready() error {
 	} else if err != nil {
 		return err
 	}
-	return w.writeLocked(func(file *disk.Locked) ([]*batch, error) {
+	_, err := w.writeLocked(func(file *disk.Locked) ([]*batch, error) {
 		if _, err := readTail(file, w.Adopt); err != nil {
 			return nil, notALedger(w.path, err)
 		}
 		return nil, nil
 	})
+	return err
 }

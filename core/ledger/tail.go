@@ -1,22 +1,15 @@
 package ledger
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
-
-// RecoveryOp is the "op" of the row that records a torn tail's removal.
-const RecoveryOp = "torn_tail_recovered"
 
 // A tail is what a writer must know about the end of a ledger.
 type tail struct {
@@ -25,7 +18,6 @@ type tail struct {
 	unterminated bool        // the last line lacks its LF
 	stray        int         // lines after the last chained row
 	torn         []byte
-	savedAs      string // where torn went
 }
 
 var (
@@ -82,38 +74,8 @@ func readTail(file *disk.Locked, adopt bool) (tail, error) {
 	return t, nil
 }
 
-// cutTorn moves the torn tail to a file of its own, and returns the row that
-// puts this on the record. The fragment is durable there before it is cut, so
-// a crash at any point loses nothing.
-func (t *tail) cutTorn(file *disk.Locked) (*batch, error) {
-	sum := sha256.Sum256(t.torn)
-	digest := hex.EncodeToString(sum[:])
-	t.savedAs = file.Path + ".torn-" + digest[:12]
-	recovery := newBatch()
-	row, err := json.Marshal(struct {
-		Op      string `json:"op"`
-		Bytes   int    `json:"bytes"`
-		SHA256  string `json:"sha256"`
-		SavedAs string `json:"saved_as"`
-	}{RecoveryOp, len(t.torn), digest, filepath.Base(t.savedAs)})
-	if err == nil {
-		err = recovery.add(row)
-	}
-	if err == nil {
-		err = disk.Save(t.savedAs, t.torn)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if err := file.Cut(file.Info.Size() - int64(len(t.torn))); err != nil {
-		t.restoreTorn(file)
-		return nil, err
-	}
-	return recovery, nil
-}
-
-// restoreTorn puts the torn tail back after a failed write, so that the append
-// that does succeed records the recovery. If it cannot, the saved copy remains.
+// restoreTorn puts the torn tail back after a failed write, so that the ledger is
+// as it was. If it cannot, the next append still records the recovery.
 func (t *tail) restoreTorn(file *disk.Locked) {
 	now, err := file.Stat()
 	if len(t.torn) > 0 && err == nil && now.Size() == file.Info.Size()-int64(len(t.torn)) {
@@ -122,9 +84,6 @@ func (t *tail) restoreTorn(file *disk.Locked) {
 }
 
 func (t *tail) warnings(path string) (messages []string) {
-	if t.savedAs != "" {
-		messages = append(messages, fmt.Sprintf("%s ended in an unfinished row, as a crash leaves; its %d bytes are now in %s", path, len(t.torn), t.savedAs))
-	}
 	if t.stray > 0 {
 		messages = append(messages, fmt.Sprintf("%s has lines that are not chained rows at its end (%d); they stay as breaks, which verify names", path, t.stray))
 	}

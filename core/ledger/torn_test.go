@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
@@ -74,4 +75,50 @@ func TestTornTailStaysIfItCannotBeSaved(t *testing.T) {
 	must(t, os.RemoveAll(inTheWay))
 	appendRow(t, w, "{}")
 	wantIntact(t, VerifyFile(path, Options{}), 2)
+}
+
+// dieAfterCut does what a writer does up to the cut of a torn tail, and no more.
+func dieAfterCut(t *testing.T, path string) {
+	file, err := disk.Lock(path)
+	must(t, err)
+	defer file.Close()
+	end, err := readTail(file, false)
+	must(t, err)
+	owed := unfinishedRecovery(path, end.prev)
+	must(t, owed.cut(file, end.torn))
+}
+
+func TestInterruptedRecoveryIsRecordedOnce(t *testing.T) {
+	kept, tails := joinLines(numbered(2)...), []string{`{"a": `, `{"op": "torn_ta`}
+	path := newPath(t)
+	for _, torn := range []string{tails[0], tails[0], tails[1]} {
+		dieAfterCut(t, putFile(t, path, kept+torn))
+	}
+	note := contentOf(t, path+recoverySuffix)
+	written, err := NewWriter(path).Guarded(Options{}).Append(func(*Report) ([][]byte, error) { return [][]byte{[]byte("{}")}, nil })
+	if err != nil || written[0].Row != 5 {
+		t.Fatalf("got %v, %v", written, err)
+	}
+
+	putFile(t, path+recoverySuffix, note) // as if it had died before removing that
+	appendRow(t, NewWriter(path), "{}")
+	wantIntact(t, VerifyFile(path, Options{}), 6)
+	for _, torn := range tails {
+		if n := strings.Count(contentOf(t, path), hexSum(torn)); n != 1 {
+			t.Errorf("%q is recorded %d times", torn, n)
+		}
+	}
+	if _, err := os.Stat(path + recoverySuffix); err == nil {
+		t.Error("the note is still there")
+	}
+}
+
+func TestForeignFileIsNoRecoveryNote(t *testing.T) {
+	path := newPath(t)
+	putFile(t, path+recoverySuffix, `{"mine": true}`)
+	appendRow(t, NewWriter(path), "{}")
+	wantIntact(t, VerifyFile(path, Options{}), 1)
+	if contentOf(t, path+recoverySuffix) != `{"mine": true}` {
+		t.Error("the file was changed")
+	}
 }

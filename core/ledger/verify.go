@@ -217,10 +217,10 @@ func (v *verifier) visit(l *Line) error {
 	return v.opts.Each(l)
 }
 
-// isPin reports whether a row has the keys that mark a pin, and lacks the one
+// isPin reports whether a row has the keys that every pin has, and lacks the one
 // that every logged row has.
 func isPin(row canon.Value) bool {
-	return hasKeys(row, "namespace", "rows", chainKey, "as_of") && !hasKeys(row, "ts")
+	return hasKeys(row, "namespace", "rows", chainKey) && !hasKeys(row, "ts")
 }
 
 func hasKeys(row canon.Value, keys ...string) bool {

@@ -167,6 +167,7 @@ func TestNotesNameTheLikelyCause(t *testing.T) {
 		joinLines(rows[0], "<<<<<<< HEAD"):                                 "merge conflict",
 		rows[0] + "\r" + rows[1]:                                           "CR alone",
 		`{"namespace": "n", "rows": 1, "chain": "x", "as_of": "sometime"}`: "pin file",
+		`{"namespace": "n", "rows": 1, "chain": "x"}`:                      "pin file",
 		edited(rows[0]): "",
 	} {
 		r := verifyText(text, Options{})

@@ -147,15 +147,17 @@ func (w *Writer) commit(batches ...*batch) error {
 	w.waiting, w.writing = nil, g
 	w.mu.Unlock()
 	defer close(g.done)
-	g.err, g.batches = w.writeLocked(func(*disk.Locked) ([]*batch, error) { return g.batches, nil }), nil
+	_, g.err = w.writeLocked(func(*disk.Locked) ([]*batch, error) { return g.batches, nil })
+	g.batches = nil
 	return g.err
 }
 
 // writeLocked takes the lock, asks for batches, and chains and appends them.
-func (w *Writer) writeLocked(prepare func(*disk.Locked) ([]*batch, error)) error {
+// recovered counts the rows for torn tails that it put before them.
+func (w *Writer) writeLocked(prepare func(*disk.Locked) ([]*batch, error)) (recovered int, err error) {
 	file, err := disk.Lock(w.path)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var warnings []string
 	defer func() {
@@ -165,22 +167,29 @@ func (w *Writer) writeLocked(prepare func(*disk.Locked) ([]*batch, error)) error
 
 	batches, err := prepare(file)
 	if err != nil || len(batches) == 0 {
-		return err
+		return 0, err
 	}
-	end := w.end
+	end, owed := w.end, recovery{}
 	w.end = tail{}
 	if end.file == nil || !disk.Unchanged(end.file, file.Info) {
 		if end, err = readTail(file, w.Adopt); err != nil {
-			return notALedger(w.path, err)
+			return 0, notALedger(w.path, err)
 		}
+		owed = unfinishedRecovery(file.Path, end.prev)
 	}
 	if len(end.torn) > 0 {
-		recovery, err := end.cutTorn(file)
-		if err != nil {
-			return err
+		if err := owed.cut(file, end.torn); err != nil {
+			end.restoreTorn(file)
+			return 0, err
 		}
-		defer recovery.release()
-		batches = append([]*batch{recovery}, batches...)
+	}
+	if len(owed.Fragments) > 0 {
+		rows, err := owed.rows(file.Path)
+		if err != nil {
+			return 0, err
+		}
+		defer rows.release()
+		batches = append([]*batch{rows}, batches...)
 	}
 
 	var parts [][]byte
@@ -194,14 +203,14 @@ func (w *Writer) writeLocked(prepare func(*disk.Locked) ([]*batch, error)) error
 	}
 	if err := w.unsynced.Append(file, deferred, parts...); err != nil {
 		end.restoreTorn(file)
-		return err
+		return 0, err
 	}
 
-	warnings = end.warnings(w.path)
+	warnings = append(owed.finish(file.Path, w.path), end.warnings(w.path)...)
 	if info, err := file.Stat(); err == nil { // else the next write reads the tail
 		w.end = tail{file: info, prev: append([]byte(nil), prev...)}
 	}
-	return nil
+	return len(owed.Fragments), nil
 }
 
 func (w *Writer) warn(messages []string) {
