@@ -53,7 +53,7 @@ func TestWitnessesRefuseAnotherHistory(t *testing.T) {
 			o.cut(change.kept)
 			o.grow(change.added)
 			o.checkLedger("kept").want(broken)
-			o.prove(1).want(broken)
+			o.prove(1).want(couldNotLook) // it has no key to trust the checkpoint by
 			o.checkpoint().want(broken)
 			if read(t, o.note) != cosigned {
 				t.Fatal("a refusal replaced the checkpoint")

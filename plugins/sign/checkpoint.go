@@ -128,7 +128,7 @@ func (s *signing) sign(ctx context.Context) (*scan, *checkpoint.Checkpoint, erro
 	err := read.run(ctx)
 	s.report.Notes = append(s.report.Notes, read.notes...)
 	if err == nil {
-		err = s.store.admit(read)
+		err = s.store.admit(read, s.key)
 	}
 	if err == nil && read.rows == 0 {
 		err = gapf("rows to sign", s.ledger, verdict.ReasonEmpty, "it has no rows, so nothing was signed")

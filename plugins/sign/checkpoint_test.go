@@ -204,3 +204,23 @@ func TestFailedTimeStampStillSavesTheCheckpoint(t *testing.T) {
 		r.want(sdk.Verified, checkIt)
 	}
 }
+
+func TestDamagedCheckpointAccusesNoLedger(t *testing.T) {
+	r := newRig(t, "any")
+	r.log(3)
+	r.want(sdk.Verified, "checkpoint l --key key")
+	good := r.read("l.checkpoint")
+	lines := strings.Split(good, "\n")
+	for old, damage := range map[string]string{"\n3\n": "\n4\n", "3\n" + lines[2]: "2\n" + lines[2], lines[2]: strings.Repeat("A", 43) + "="} {
+		damaged := strings.Replace(good, old, damage, 1)
+		// In the second, the signature is not even known as the key's.
+		for _, text := range []string{damaged, strings.Replace(damaged, "— example", "— exanple", 1)} {
+			r.write("l.checkpoint", text)
+			r.want(sdk.CouldNotLook, "prove l --line 1 -o proof", "checkpoint is damaged")
+			r.want(sdk.CouldNotLook, "checkpoint l --key key")
+			if r.read("l.checkpoint") != text {
+				t.Error("the checkpoint was replaced")
+			}
+		}
+	}
+}

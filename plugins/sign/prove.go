@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -61,7 +60,7 @@ func prove(ctx context.Context, c *sdk.Call, r *report) error {
 		return err
 	}
 	if err := read.extends(signed, from); err != nil {
-		return fmt.Errorf(`%w, or the checkpoint is damaged: "arcaeon check" tells which`, err)
+		return unauthenticated(err, from)
 	}
 	if read.entry == nil {
 		return sdk.Usagef(`line %d is not a row; the ledger has %d rows, which "arcaeon show" lists`, line, read.rows)

@@ -90,6 +90,16 @@ func (s *scan) extends(c *checkpoint.Checkpoint, path string) error {
 	return err
 }
 
+// unauthenticated is for a misfit with a checkpoint whose signature nobody has
+// checked. A damaged note gives the same, so it does not accuse the ledger.
+func unauthenticated(misfit error, path string) error {
+	if verdictOf(misfit) != verdict.Broken {
+		return misfit
+	}
+	return gapf("a checkpoint that fits the ledger", path, verdict.ReasonUnreadable,
+		`%v, or the checkpoint is damaged: "arcaeon check" tells which`, misfit)
+}
+
 // bound checks that the tree fixes all that its rows say.
 func (s *scan) bound() error {
 	if s.looseLine == 0 {

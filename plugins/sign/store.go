@@ -60,16 +60,25 @@ func (s *store) sizes() (sizes []int64) {
 }
 
 // admit checks that a ledger extends both notes.
-func (s *store) admit(read *scan) (err error) {
-	if s.last != nil {
-		err = read.extends(s.last, s.path)
+func (s *store) admit(read *scan, k *key) error {
+	lastErr := fits(read, s.last, s.path, k)
+	pendingErr := fits(read, s.pending, s.path+pendingSuffix, k)
+	if pendingErr != nil {
+		pendingErr = fmt.Errorf("%w. If that note is of a bad copy, and the ledger has since been restored, remove it", pendingErr)
 	}
-	if s.pending != nil && err == nil {
-		if err = read.extends(s.pending, s.path+pendingSuffix); err != nil {
-			err = fmt.Errorf("%w. If that note is of a bad copy, and the ledger has since been restored, remove it", err)
-		}
+	return worst(lastErr, pendingErr)
+}
+
+// fits holds a ledger against a note, if there is one. Only one that k signed can accuse it.
+func fits(read *scan, c *checkpoint.Checkpoint, path string, k *key) error {
+	if c == nil {
+		return nil
 	}
-	return err
+	misfit := read.extends(c, path)
+	if _, err := c.SignedBy(k.public); err != nil {
+		return unauthenticated(misfit, path)
+	}
+	return misfit
 }
 
 // hold saves c as the pending note.
