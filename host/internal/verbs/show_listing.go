@@ -123,6 +123,8 @@ func (l *listing) once(env *verb.Env) (*ledger.Report, error) {
 	return report, nil
 }
 
+var errPanicked = errors.New("the listing panicked")
+
 // follow lists until a signal, and then verifies the file afresh: lines that
 // were listed may have been changed since.
 func (l *listing) follow(env *verb.Env) (*ledger.Report, error) {
@@ -130,6 +132,11 @@ func (l *listing) follow(env *verb.Env) (*ledger.Report, error) {
 	defer stop()
 	done := make(chan error, 1)
 	go func() {
+		defer func() {
+			if recover() != nil {
+				done <- errPanicked
+			}
+		}()
 		err := ledger.Follow(ctx, l.path, l.options(), func() error { return l.flush(true) })
 		done <- cmp.Or(l.finish(env), err)
 	}()
@@ -142,6 +149,9 @@ func (l *listing) follow(env *verb.Env) (*ledger.Report, error) {
 		case err = <-done:
 		case <-time.After(time.Second): // stdout is blocked, or far behind
 		}
+	}
+	if errors.Is(err, errPanicked) {
+		panic(err) // again, where the host can catch it
 	}
 	report := l.verify()
 	if errors.Is(err, context.Canceled) || report.Err != nil && !errors.Is(err, ledger.ErrReplaced) {
