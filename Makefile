@@ -1,4 +1,4 @@
-MODULES  := core sdk host cmd plugins/mcp plugins/report plugins/sign plugins/vet-ts
+MODULES  := core sdk host cmd plugins/mcp plugins/report plugins/sign plugins/vet-ts shims
 PACKAGES := $(MODULES:%=./%/...)
 
 LINT_VERSION := v2.15.0
@@ -16,7 +16,7 @@ FUZZTIME ?= 30s
 
 # The catalogue. "PLUGINS=" builds the base alone. Those in CGO_PLUGINS are built
 # only for this machine, and only if it has a C compiler.
-PLUGINS     := $(sort $(patsubst plugins/%/,%,$(dir $(wildcard plugins/*/*.go))))
+PLUGINS     := $(sort $(patsubst plugins/%/,%,$(dir $(wildcard plugins/*/*.go)))) shims
 CGO_PLUGINS := vet-ts
 
 PREFIX  ?= $(HOME)/.local

@@ -8,8 +8,7 @@ import (
 
 // handOver runs one of v's Handovers, if args name one.
 func (h *host) handOver(v verb.Verb, args []string) (exit int, handed bool) {
-	const flag = "--legacy-exit"
-	at := slices.IndexFunc(args, func(arg string) bool { return arg != flag })
+	at := slices.IndexFunc(args, func(arg string) bool { return arg != legacyFlag })
 	if at < 0 || v.Handovers[args[at]] == nil {
 		return 0, false
 	}
@@ -19,7 +18,7 @@ func (h *host) handOver(v verb.Verb, args []string) (exit int, handed bool) {
 		ours = rest[:end]
 	}
 	outcome, err := v.Handovers[args[at]](&h.env, rest)
-	return legacyExit(slices.Contains(ours, flag), v, outcome, h.conclude(v, outcome, err)), true
+	return legacyExit(slices.Contains(ours, legacyFlag), v, outcome, h.conclude(v, outcome, err)), true
 }
 
 // forward is [verb.Env.Forward].

@@ -39,12 +39,16 @@ func (h *host) help(env *verb.Env, args []string) (verb.Outcome, error) {
 func (h *host) printVerbs(w io.Writer) {
 	fmt.Fprint(w, "usage: arcaeon VERB [ARGS]\n\nA record of what an AI agent did, which it cannot quietly rewrite.\n")
 	var family verb.Family
-	for _, v := range h.listedVerbs() {
+	listed, widths := h.listedVerbs(), map[verb.Family]int{}
+	for _, v := range listed {
+		widths[v.Family] = max(widths[v.Family], len(v.Name), 11)
+	}
+	for _, v := range listed {
 		if v.Family != family {
 			family = v.Family
 			fmt.Fprintf(w, "\n%s\n", family)
 		}
-		fmt.Fprintf(w, "  %-11s %s\n", v.Name, v.Summary)
+		fmt.Fprintf(w, "  %-*s %s\n", widths[family], v.Name, v.Summary)
 	}
 	fmt.Fprint(w, "\nExit codes: 0 checked or done, 1 a bad finding, 2 bad usage, 3 COULD NOT LOOK.\n",
 		"Start with \"arcaeon demo\". \"arcaeon VERB --help\" explains a verb.\n")

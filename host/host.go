@@ -144,6 +144,9 @@ func (h *host) asksVersion(v verb.Verb, args []string) bool {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
+	if len(args) > 0 && args[0] == legacyFlag { // as a shim puts it
+		args = args[1:]
+	}
 	return slices.Contains(args, "--version") || len(args) > 0 && args[0] == "-V"
 }
 

@@ -2,6 +2,8 @@ package host
 
 import "github.com/arcaeon-go/arcaeon/host/internal/verb"
 
+const legacyFlag = "--legacy-exit"
+
 type legacyCase struct {
 	verb   string
 	ending verb.Case

@@ -30,13 +30,6 @@ var firstParty = []struct{ verb, plugin, summary string }{
 	{"report", "report", "write one page that verifies a ledger in a browser"},
 }
 
-// keptFree are verbs of the Python release and of its successors here. A plugin
-// that took one would be shadowed by an upgrade.
-var keptFree = []string{
-	"receipt", "once", "deal", "audit", "vet", "badge", "seal", "baseline", "compact",
-	"distill", "dedup", "meter", "stamp", "credits", "buy", "continuity",
-}
-
 // reserved reports whether a plugin may not have the verb name.
 func (h *host) reserved(plugin, name string) bool {
 	for _, ours := range firstParty {
@@ -44,7 +37,7 @@ func (h *host) reserved(plugin, name string) bool {
 			return ours.plugin != plugin
 		}
 	}
-	return slices.Contains(keptFree, name) || indexOf(h.builtIn, name) >= 0
+	return indexOf(h.builtIn, name) >= 0
 }
 
 // unlisted reports whether a plugin's verb is reached through a built-in one.
@@ -118,6 +111,7 @@ func (h *host) pluginVerb(p *plugins.Plugin, v sdk.Verb) verb.Verb {
 	return verb.Verb{
 		Name: v.Name, Family: verb.Plugins, Summary: v.Summary, Usage: usage, Help: cmp.Or(v.Help, v.Summary),
 		Examples: v.Examples, Complete: verb.Words(v.Words), RawArgs: v.RawArgs, VersionLine: "arcaeon " + v.Name + " " + p.Version,
+		Hidden: slices.Contains(p.CommandNames(), v.Name),
 		Setup: func(flags *pflag.FlagSet) verb.Run {
 			given := hostside.BindFlags(flags, v.Flags)
 			return func(env *verb.Env, args []string) (verb.Outcome, error) {

@@ -58,7 +58,7 @@ func (p Plugin) Validate() error {
 	var v validator
 	v.names("plugin", p.Name)
 	v.require(p.Version != "", "the plugin has no version")
-	v.require(len(p.Verbs)+len(p.Services) > 0, "the plugin has no verb and no service")
+	v.require(len(p.Verbs)+len(p.Services)+len(p.Commands)+len(p.Requires) > 0, "the plugin has no verb and no service")
 	v.lines(p.Version, p.Summary)
 	v.lines(p.Secrets...)
 
@@ -81,6 +81,12 @@ func (p Plugin) Validate() error {
 	for _, service := range p.Services {
 		services = append(services, service.Name)
 	}
+	commands := []string{"arcaeon"}
+	for _, command := range p.Commands {
+		commands = append(commands, command.Name)
+	}
+	v.names("command", commands...)
+	v.names("required plugin", p.Requires...)
 	v.names("verb", verbs...)
 	v.names("service", services...)
 	return v.err

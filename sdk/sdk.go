@@ -24,6 +24,10 @@ type Plugin struct {
 
 	Verbs    []Verb    `json:"verbs,omitempty"`
 	Services []Service `json:"services,omitempty"`
+	Commands []Command `json:"commands,omitempty"`
+
+	// Requires names first-party plugins, which are added with this one.
+	Requires []string `json:"requires,omitempty"`
 
 	// Secrets names the variables that the plugin needs, out of ARCAEON_KEY,
 	// ARCAEON_WITNESS_KEY and MCP_VET_RECEIPT_KEY. The host withholds the others.

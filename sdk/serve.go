@@ -16,11 +16,13 @@ import (
 
 // Serve is a plugin's main. It returns when the host has done with the plugin,
 // and ends the process if the host dies. Started by hand, it says how to install
-// the plugin or, given --manifest, prints its [Manifest].
+// the plugin or, given --manifest, prints its [Manifest]. Started as one of its
+// commands, it becomes arcaeon.
 func Serve(p Plugin) {
 	if err := p.Validate(); err != nil {
 		fatal(err)
 	}
+	runIfCommand(p.Commands)
 	if slices.Equal(os.Args[1:], []string{"--manifest"}) {
 		if err := printManifest(p); err != nil {
 			fatal(err)

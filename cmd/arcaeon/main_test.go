@@ -64,7 +64,7 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 
 // first-party NAME builds that plugin, and adds it.
 func firstParty(ts *testscript.TestScript, _ bool, args []string) {
-	built := ts.MkAbs("built-" + args[0] + ".exe")
+	built := ts.MkAbs("built-" + filepath.Base(args[0]) + ".exe")
 	ts.Check(generate("../../plugins/" + args[0]))
 	if out, err := exec.Command("go", "build", "-o", built, "../../plugins/"+args[0]).CombinedOutput(); err != nil {
 		ts.Fatalf("%v\n%s", err, out)

@@ -16,13 +16,16 @@ import (
 // catalogue is the folder in which "arcaeon plugin add NAME" looks.
 const catalogue = "arcaeon-catalogue"
 
+// shims is the one entry of the catalogue whose program has many manifests.
+const shims = "shims"
+
 // A builder builds the host and its catalogue. Only a native plugin can be run
 // for its manifest, so the native build must come before any other.
 type builder struct {
 	plugins []string
 	cgo     []string // the names that need cgo
 
-	manifests map[string]sdk.Manifest
+	manifests map[string][]sdk.Manifest
 }
 
 // build writes into dir, and returns the files, the host first.
@@ -63,48 +66,67 @@ func (b *builder) buildable(t target) (names []string) {
 }
 
 func (b *builder) buildPlugin(dir, name string, t target) ([]file, error) {
+	source := "./plugins/" + name
+	if name == shims {
+		source = "./" + shims
+	}
 	program := fileIn(dir, path.Join(catalogue, name, t.program("arcaeon-"+name)), programMode)
-	manifest := fileIn(dir, path.Join(catalogue, name, "plugin.json"), dataMode)
 	if t == native { // what is generated is the same for every target
-		if _, err := output("go", "generate", "./plugins/"+name); err != nil {
+		if _, err := output("go", "generate", source); err != nil {
 			return nil, err
 		}
 	}
-	if err := compile("./plugins/"+name, program.source, t, slices.Contains(b.cgo, name)); err != nil {
+	if err := compile(source, program.source, t, slices.Contains(b.cgo, name)); err != nil {
 		return nil, err
 	}
 	if t == native {
-		if err := b.readManifest(name, program.source); err != nil {
-			return nil, fmt.Errorf("the manifest of plugins/%s: %w", name, err)
+		if err := b.readManifests(name, program.source); err != nil {
+			return nil, fmt.Errorf("the manifest of %s: %w", source, err)
 		}
 	}
-	m := b.manifests[name]
-	if err := m.SetExecutable(program.source); err != nil {
+	var built sdk.Manifest
+	if err := built.SetExecutable(program.source); err != nil {
 		return nil, err
 	}
-	text, err := json.MarshalIndent(m, "", " ")
-	if err != nil {
-		return nil, err
+	files := []file{program}
+	for _, m := range b.manifests[name] {
+		m.Executable, m.SHA256 = built.Executable, built.SHA256
+		manifest := fileIn(dir, path.Join(catalogue, name, "plugin.json"), dataMode)
+		if name == shims {
+			manifest = fileIn(dir, path.Join(catalogue, name, m.Name+".json"), dataMode)
+		}
+		text, err := json.MarshalIndent(m, "", " ")
+		if err == nil {
+			err = os.WriteFile(manifest.source, append(text, '\n'), dataMode)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, manifest)
 	}
-	return []file{program, manifest}, os.WriteFile(manifest.source, append(text, '\n'), dataMode)
+	return files, nil
 }
 
-func (b *builder) readManifest(name, program string) error {
-	text, err := output(program, "--manifest")
+func (b *builder) readManifests(name, program string) error {
+	all := make([]sdk.Manifest, 1)
+	flag, into := "--manifest", any(&all[0])
+	if name == shims {
+		flag, into = "--manifests", &all
+	}
+	text, err := output(program, flag)
 	if err != nil {
 		return err
 	}
-	var m sdk.Manifest
-	if err := json.Unmarshal([]byte(text), &m); err != nil {
+	if err := json.Unmarshal([]byte(text), into); err != nil {
 		return err
 	}
-	if m.Name != name {
-		return fmt.Errorf("its name is %q, which is not that of its folder", m.Name)
+	if name != shims && all[0].Name != name {
+		return fmt.Errorf("its name is %q, which is not that of its folder", all[0].Name)
 	}
 	if b.manifests == nil {
-		b.manifests = map[string]sdk.Manifest{}
+		b.manifests = map[string][]sdk.Manifest{}
 	}
-	b.manifests[name] = m
+	b.manifests[name] = all
 	return nil
 }
 

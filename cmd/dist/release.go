@@ -66,7 +66,7 @@ func release(b *builder, out string, systems []string) error {
 
 // documents returns the files that every archive has beside the programs.
 func documents() (files []file, err error) {
-	for _, root := range []string{"CHANGELOG.md", "LICENSE", "README.md", "docs"} {
+	for _, root := range []string{"CHANGELOG.md", "LICENSE", "MIGRATION.md", "README.md", "docs", "shims/README.md"} {
 		err := fs.WalkDir(os.DirFS("."), root, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !strings.Contains(name, "/.") {
 				files = append(files, fileIn(".", name, dataMode))

@@ -1,6 +1,9 @@
 package plugins
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The front end of vet for TypeScript, and the name of the extra that it stands for.
 const (
@@ -33,9 +36,9 @@ func Expand(sources []string) (expanded []string) {
 	return expanded
 }
 
-// Extras returns the names of plugins as extras.
+// Extras returns the names of plugins as extras. The old packages' names are none.
 func Extras(all []*Plugin) []string {
-	names := Names(all)
+	names := slices.DeleteFunc(Names(all), func(name string) bool { return strings.HasPrefix(name, "arcaeon-") })
 	if i := slices.Index(names, vetTS); i >= 0 {
 		names[i] = extraTS
 	}

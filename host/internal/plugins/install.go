@@ -119,6 +119,9 @@ func (p *Plugin) offers() (all []string) {
 	for _, s := range p.Services {
 		all = append(all, "service "+s.Name)
 	}
+	for _, c := range p.Commands {
+		all = append(all, "command "+c.Name)
+	}
 	return all
 }
 
@@ -147,6 +150,10 @@ func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 	if err := create(stagedManifest, 0o644, strings.NewReader(string(manifest)+"\n")); err != nil {
 		return nil, err
 	}
+	bin, old := binOf(folder), read(folder)
+	if err := bin.checkFree(placed, old); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return nil, err
 	}
@@ -155,9 +162,13 @@ func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 			return nil, err
 		}
 	}
+	if err := bin.link(placed); err != nil {
+		return nil, err
+	}
 	if err := os.Rename(stagedManifest, filepath.Join(folder, manifestName)); err != nil {
 		return nil, err
 	}
+	_ = bin.unlink(old, placed.CommandNames()) // those that only the old version had
 
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
@@ -215,13 +226,16 @@ func create(path string, mode os.FileMode, content io.Reader) error {
 	return cmp.Or(err, file.Close())
 }
 
-// Remove uninstalls a plugin, usable or not.
+// Remove uninstalls a plugin, usable or not, and its commands.
 func Remove(p *Plugin) error {
 	_, unlock, err := lockRoot()
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	if err := binOf(p.Folder).unlink(p, nil); err != nil {
+		return err
+	}
 	// Without its manifest it is gone, whatever becomes of the rest.
 	if err := os.RemoveAll(filepath.Join(p.Folder, manifestName)); err != nil {
 		return err

@@ -90,9 +90,11 @@ func readAll(folder string) ([]*Plugin, error) {
 	return all, nil
 }
 
-func read(folder string) *Plugin {
-	p := &Plugin{Folder: folder}
-	file, err := os.Open(filepath.Join(folder, manifestName))
+func read(folder string) *Plugin { return readManifest(filepath.Join(folder, manifestName)) }
+
+func readManifest(path string) *Plugin {
+	p := &Plugin{Folder: filepath.Dir(path)}
+	file, err := os.Open(path)
 	if err != nil {
 		p.Err = err
 		return p
@@ -140,23 +142,6 @@ func namesOnly(m sdk.Manifest) (kept sdk.Manifest) {
 		}
 	}
 	return kept
-}
-
-// Catalogue returns the first-party plugins that were shipped with this host.
-func Catalogue() []*Plugin {
-	self, err := os.Executable()
-	if err == nil {
-		self, err = filepath.EvalSymlinks(self)
-	}
-	if err != nil {
-		return nil
-	}
-	for _, near := range []string{".", "../libexec"} {
-		if all, _ := readAll(filepath.Join(filepath.Dir(self), near, "arcaeon-catalogue")); len(all) > 0 {
-			return all
-		}
-	}
-	return nil
 }
 
 // Named returns the plugin of that name, or nil.

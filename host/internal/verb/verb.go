@@ -52,7 +52,7 @@ type Verb struct {
 
 	VersionLine string // what --version prints, if not the usual
 	Absent      bool   // it stands in for the verb of a plugin that is not installed
-	Hidden      bool   // another verb forwards to it, so no list shows it
+	Hidden      bool   // another verb or a command forwards to it, so no list shows it
 
 	// Setup declares the verb's flags, and returns what runs once they are parsed.
 	Setup func(flags *pflag.FlagSet) Run

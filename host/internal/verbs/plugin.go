@@ -23,7 +23,8 @@ var pluginVerb = verb.Verb{
 to Go source, a built plugin or an archive; a git URL, with #TAG if need be; or
 the https URL of an archive. Adding again upgrades. "new" writes the source of a
 working plugin. The NAME "ts" means vet-ts, and "add all" adds mcp, sign and
-vet-ts.
+vet-ts. The name of an old Python package, such as arcaeon-ledger, adds a shim
+with its commands.
 
 A plugin is not sandboxed: it can do all that you can. Add only what you trust.`,
 	Examples: []string{"arcaeon plugin add mcp", "arcaeon plugin new hello && arcaeon plugin add ./hello"},
@@ -81,29 +82,6 @@ func (c pluginCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	return verb.Done, err
 }
 
-func (c pluginCommand) add(env *verb.Env, sources []string) error {
-	installer := plugins.Installer{Reserved: env.Reserved, SHA256: *c.sha256, Stderr: env.Stderr}
-	for _, source := range plugins.Expand(sources) {
-		added, replaced, err := installer.Add(source)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(env.Stdout, "added %s %s", added.Name, added.Version)
-		if replaced != nil && replaced.Err == nil {
-			fmt.Fprintf(env.Stdout, " in place of %s", replaced.Version)
-		}
-		if len(added.Verbs) == 0 && len(added.Services) > 0 {
-			fmt.Fprintf(env.Stdout, "; services: %s\n", serviceNames(added))
-		} else {
-			fmt.Fprintf(env.Stdout, "; verbs: %s\n", verbNames(env, added))
-		}
-		if len(added.Secrets) > 0 {
-			env.Notef("%s will be given %s", added.Name, strings.Join(added.Secrets, ", "))
-		}
-	}
-	return nil
-}
-
 func listed(names []string) string {
 	if len(names) == 0 {
 		return "none"
@@ -158,7 +136,7 @@ func (c pluginCommand) list(env *verb.Env) error {
 		env.Notef("no plugins are installed")
 	}
 	for _, p := range plugins.Catalogue() {
-		if have := plugins.Named(installed, p.Name); have == nil || have.SHA256 != p.SHA256 {
+		if have := plugins.Named(installed, p.Name); have == nil && !p.IsShim() || have != nil && have.SHA256 != p.SHA256 {
 			env.Notef("available: arcaeon plugin add %s (%s)", p.Name, p.Version)
 		}
 	}
@@ -189,6 +167,7 @@ func (c pluginCommand) info(env *verb.Env, name string) error {
 	for _, row := range [][2]string{
 		{"name", p.Name}, {"version", p.Version}, {"summary", p.Summary}, {"protocol", fmt.Sprint(p.Protocol)},
 		{"verbs", verbNames(env, p)}, {"services", serviceNames(p)}, {"secrets", listed(p.Secrets)},
+		{"commands", strings.Join(p.CommandNames(), ", ")}, {"requires", strings.Join(p.Requires, ", ")},
 		{"executable", quote.Visible(p.Path())}, {"sha256", p.SHA256},
 	} {
 		if row[1] != "" {
@@ -208,6 +187,9 @@ func removePlugins(env *verb.Env, names []string) error {
 			return err
 		}
 		fmt.Fprintf(env.Stdout, "removed %s\n", p.Name)
+		if len(p.Requires) > 0 {
+			env.Notef("the plugins that came with it stay; to remove them too, run: arcaeon plugin remove %s", strings.Join(p.Requires, " "))
+		}
 	}
 	return nil
 }
