@@ -28,7 +28,7 @@ var plugin = sdk.Plugin{
 			{Name: "ns-dir", Value: "DIR", Usage: "the folder of namespaced ledgers (default: $ARCAEON_LEDGER_NS_DIR, or ledgers beside the main one)"},
 			{Name: "tools", Usage: "list the tools, and start nothing"},
 		},
-		Examples: []string{"claude mcp add arcaeon -- arcaeon mcp --log /var/log/agent/agent.jsonl"},
+		Examples: []string{"claude mcp add arcaeon -- arcaeon mcp --log ~/agent.jsonl"},
 		Words:    []string{},
 		Run:      run,
 	}, serveVerb, probeVerb, distillVerb},

@@ -18,7 +18,7 @@ var hookVerb = verb.Verb{
 sends on standard input. "arcaeon connect" sets this up. Rows hold digests, not
 payloads, unless --raw is given. It prints nothing and exits 0, or exits 1 if it
 cannot record, since those programs take output and other codes as orders.`,
-	Examples:     []string{"arcaeon hook --ledger /var/log/agent.jsonl < payload.json"},
+	Examples:     []string{"arcaeon hook --ledger agent.jsonl < payload.json"},
 	FailsWithOne: true,
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		c := &hookCommand{
