@@ -136,8 +136,8 @@ func (d *declarations) watch(v *verifier, l *Line, e *entry, prev []byte) bool {
 		s.prev, d.open = string(prev), true
 	}
 	if follows && e.finding == mismatch {
-		found := v.k.recheck(l.Text, []byte(Genesis))
-		body := v.k.input[len(Genesis):]
+		found := v.scratch().recheck(l.Text, []byte(Genesis))
+		body := v.scratch().input[len(Genesis):]
 		if s.linksToGenesis = found == linked; !s.linksToGenesis && d.hold(len(l.Chain)+len(body)) {
 			s.held = &heldRow{string(l.Chain), string(body)}
 		}

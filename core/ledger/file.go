@@ -13,7 +13,8 @@ import (
 // ledger in use raises no false alarm. It creates no file and works on
 // read-only media. A file that cannot be read gives COULD NOT LOOK.
 func VerifyFile(path string, opts Options) *Report {
-	if !opts.Durable {
+	v, err := readFile(path, opts)
+	if err != nil && !opts.Durable { // a pipe has no snapshot
 		if pipe, err := disk.OpenPipe(path); err != nil {
 			return unreadable(path, err)
 		} else if pipe != nil {
@@ -21,7 +22,6 @@ func VerifyFile(path string, opts Options) *Report {
 			return Verify(pipe, path, opts)
 		}
 	}
-	v, err := readFile(path, opts)
 	if err != nil {
 		return unreadable(path, err)
 	}
@@ -65,5 +65,6 @@ func (v *verifier) feedFile(path string) (raced bool, err error) {
 		}
 	}
 	err = v.feed(lines.Decode(s.All()))
-	return s.LockErr != nil && s.Changed(), err
+	doubted := err != nil || v.intact < v.lines || v.breaks > 0
+	return doubted && s.LockErr != nil && s.Changed(), err
 }

@@ -142,7 +142,7 @@ func (g *Guarded) feed(file io.ReaderAt, info fs.FileInfo, whole int64, rest io.
 	if whole < g.offset { // a byte-order mark, or a row that was read without its LF
 		last, whole = last[min(g.offset-whole, int64(len(last))):], g.offset
 	}
-	keep := g.v.k.tornAt(last)
+	keep := g.v.scratch().tornAt(last)
 	g.unterminated = g.unterminated || keep > 0
 	err = g.v.feed(io.MultiReader(io.NewSectionReader(file, g.offset, whole-g.offset), bytes.NewReader(last[:keep])))
 	if g.offset = whole + int64(keep); g.v.tooLong {

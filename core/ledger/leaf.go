@@ -65,7 +65,7 @@ func (k *checker) leafData(input []byte, bodyStart int) []byte {
 func (v *verifier) visitLeaf(c *chunk, e *entry, hashed *hashedLeaf, prev []byte, guessedRight bool) error {
 	l := &v.leaf
 	l.Line, l.Index, l.Hash, l.Loose = v.lines+int64(e.line), v.rows-1, hashed.hash, hashed.loose
-	l.text, l.prev, l.k = c.text[e.start:e.end], prev, &v.k
+	l.text, l.prev, l.k = c.text[e.start:e.end], prev, v.scratch()
 	if !guessedRight {
 		l.Hash = sha256.Sum256(append([]byte{0}, l.Entry()...))
 	}

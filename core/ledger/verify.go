@@ -54,7 +54,7 @@ func Verify(r io.Reader, name string, opts Options) *Report {
 // A verifier tallies the results of lines, in order.
 type verifier struct {
 	opts Options
-	k    checker
+	k    *checker // see scratch
 	line Line
 	leaf Leaf
 
@@ -82,6 +82,15 @@ func newVerifier(opts Options) *verifier {
 	return &verifier{opts: opts, prev: []byte(Genesis), keep: slices.Compact(keep), kept: map[int64]string{}}
 }
 
+// scratch returns the checker for lines that need a second look. It is large, and
+// most small ledgers have none.
+func (v *verifier) scratch() *checker {
+	if v.k == nil {
+		v.k = new(checker)
+	}
+	return v.k
+}
+
 func (v *verifier) tallyChunk(c *chunk) error {
 	prev := v.prev
 	confirmed := bytes.Equal(c.assumed, prev)
@@ -101,7 +110,7 @@ func (v *verifier) tallyChunk(c *chunk) error {
 			}
 		}
 		if !confirmed && e.finding.isChained() {
-			e.finding = v.k.recheck(c.text[e.start:e.end], prev)
+			e.finding = v.scratch().recheck(c.text[e.start:e.end], prev)
 			confirmed = true
 		}
 		if e.finding == linked {
@@ -144,7 +153,7 @@ func (v *verifier) countRow(e *entry, chain []byte) {
 // tallyLine gives a line its status. prev is the chain before it.
 func (v *verifier) tallyLine(c *chunk, e *entry, prev, chain []byte) error {
 	l := &v.line
-	*l = Line{Number: v.lines + int64(e.line), Text: c.text[e.start:e.end], Chain: chain, Selected: e.selected, doc: &v.k.doc}
+	*l = Line{Number: v.lines + int64(e.line), Text: c.text[e.start:e.end], Chain: chain, Selected: e.selected, doc: &v.scratch().doc}
 	if e.finding.isRow() {
 		l.Row = v.rows
 	}
@@ -159,7 +168,7 @@ func (v *verifier) tallyLine(c *chunk, e *entry, prev, chain []byte) error {
 		l.Status = Intact
 	case e.finding == duplicateKey && (v.breaks == 0 || v.opts.Each != nil):
 		l.Value()
-		l.Words = "duplicate key '" + v.k.doc.RepeatedKey() + "'"
+		l.Words = "duplicate key '" + v.scratch().doc.RepeatedKey() + "'"
 	default:
 		l.Words = findingWords[e.finding]
 	}
@@ -181,7 +190,7 @@ func (v *verifier) tallyLine(c *chunk, e *entry, prev, chain []byte) error {
 func (v *verifier) tallyTorn(text []byte) error {
 	l := &v.line
 	counted := l.Number == v.lines && l.Status == Broken // zeros after a broken row
-	*l = Line{Number: v.lines, Text: lines.Trim(text), doc: &v.k.doc}
+	*l = Line{Number: v.lines, Text: lines.Trim(text), doc: &v.scratch().doc}
 	v.tornLine = l.Number
 	if v.unproven(l, Torn, findingWords[unparseable]); !counted {
 		v.settle(l)

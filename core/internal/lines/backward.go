@@ -18,7 +18,7 @@ type Backward struct {
 
 // NewBackward reads the bytes of from that lie between start and end.
 func NewBackward(from io.ReaderAt, start, end int64) *Backward {
-	return &Backward{from: from, start: start, at: end, step: 4 << 10}
+	return &Backward{from: from, start: start, at: end, step: 512}
 }
 
 // Prev returns the previous line without its LF, and then io.EOF. The first
@@ -58,7 +58,7 @@ func (b *Backward) widen() error {
 		return err
 	}
 	copy(wider[more:], b.window)
-	b.window, b.at, b.step = wider, b.at-more, min(2*b.step, BlockSize)
+	b.window, b.at, b.step = wider, b.at-more, min(8*b.step, BlockSize)
 	return nil
 }
 
