@@ -186,7 +186,7 @@ func (x *exchange) upstreamFailed(err error) (message string) {
 	name := errorName(err)
 	x.upstreamErrors.Add(1)
 	x.abandon("upstream_error:" + name)
-	message = "the exchange with " + x.Upstream.Label() + " failed: " + name
+	message = "the exchange with " + x.Upstream.Label() + " failed: " + name + remedies[name]
 	x.Warn(message)
 	return message
 }

@@ -122,10 +122,18 @@ func (c idleConn) Write(p []byte) (int, error) {
 // windowsRefused is WSAECONNREFUSED.
 const windowsRefused = syscall.Errno(10061)
 
+// remedies follow the names that would leave a user guessing.
+var remedies = map[string]string{
+	"gaierror":                 "; the host's name could not be resolved",
+	"SSLCertVerificationError": "; its certificate is expired, for another name, or from an authority that this system does not trust (on Linux, see SSL_CERT_FILE)",
+	"SSLError":                 "; it wants a client certificate or an older TLS, or speaks none and needs an http:// URL",
+}
+
 // errorName names a failure of the upstream, in Python's terms as other rows do.
 // The error's own text can quote the request, and so is never shown.
 func errorName(err error) string {
 	var network net.Error
+	var operation *net.OpError
 	switch {
 	case errors.As(err, new(*net.DNSError)):
 		return "gaierror"
@@ -137,7 +145,7 @@ func errorName(err error) string {
 		return "ConnectionResetError"
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return "SSLCertVerificationError"
-	case errors.As(err, new(tls.RecordHeaderError)):
+	case errors.As(err, new(tls.RecordHeaderError)), errors.As(err, &operation) && operation.Op == "remote error": // a TLS alert
 		return "SSLError"
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return "IncompleteRead"
