@@ -8,9 +8,11 @@ import (
 // none is no position, and the class of a request that the agent never made.
 const none = -1
 
-// classify gives each call from a position on the class of its request: equal
-// requests get the same number, below agent.count.
-func classify(agent, tool *calls, from int) (agentClasses, toolClasses []int32) {
+func request(c *call) digest { return c.req }
+
+// classify gives each call from a position on a class: calls with equal keys
+// get the same number, below agent.count.
+func classify[K comparable](agent, tool *calls, from int, key func(*call) K) (agentClasses, toolClasses []int32) {
 	// Open addressing. A slot has half of a hash above a position plus one, so
 	// that a probe seldom has to look at a call. The seed defeats crafted digests.
 	slots := make([]uint64, 1<<bits.Len(uint(agent.count-from)*3/2))
@@ -22,11 +24,11 @@ func classify(agent, tool *calls, from int) (agentClasses, toolClasses []int32) 
 		for start := from; start < c.count; start += len(hashes) {
 			batch := hashes[:min(len(hashes), c.count-start)]
 			for i := range batch {
-				batch[i] = maphash.Bytes(seed, c.at(start + i).req[:])
+				batch[i] = maphash.Comparable(seed, key(c.at(start+i)))
 			}
 			for i, hash := range batch {
 				position, at := start+i, hash&mask
-				for slots[at] != 0 && (slots[at]>>32 != hash>>32 || agent.at(int(uint32(slots[at]))-1).req != c.at(position).req) {
+				for slots[at] != 0 && (slots[at]>>32 != hash>>32 || key(agent.at(int(uint32(slots[at]))-1)) != key(c.at(position))) {
 					at = (at + 1) & mask
 				}
 				if slots[at] == 0 && c == agent {
@@ -50,6 +52,15 @@ type index struct {
 
 func newIndex(classes []int32, count int) *index {
 	return &index{classes, make([]int32, count), make([]int32, len(classes))}
+}
+
+// newIndexes returns an index of each tape's calls from a position on.
+func newIndexes(agentClasses, toolClasses []int32, from int) (agents, tools *index) {
+	agents, tools = newIndex(agentClasses, len(agentClasses)), newIndex(toolClasses, len(agentClasses))
+	ahead := func(position int) bool { return position >= from }
+	agents.fill(ahead)
+	tools.fill(ahead)
+	return agents, tools
 }
 
 // fill makes the queues hold the positions that are wanted, in order.

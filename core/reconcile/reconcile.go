@@ -4,9 +4,10 @@
 // A tape is a ledger in which row n holds the digests of call n's request and
 // response: see package seam. One end can rewrite its own tape, but not the
 // other's, so a call that was dropped, changed or moved shows as a [Finding].
+// Over HTTP, calls that the agent had in flight together have no order.
 // What could not be checked is a gap, and a report with a gap is never MATCHED.
 //
-// Time and memory are linear in the number of calls, however the tapes differ.
+// Time and memory are about linear in the number of calls, however the tapes differ.
 package reconcile
 
 import (

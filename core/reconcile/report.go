@@ -64,7 +64,7 @@ func (r *Report) Reason() string {
 	case len(r.Gaps) > 0:
 		return r.Gaps[0].AsError().Error()
 	case r.Verdict == verdict.Matched:
-		return "both tapes have the same requests and responses, in the same order"
+		return "both tapes have the same requests and responses, in the same order wherever calls have one"
 	}
 	return "nothing was compared"
 }

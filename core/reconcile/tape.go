@@ -22,6 +22,8 @@ type tape struct {
 	loaded      int64 // calls, dropped ones included
 	highest     int64 // idx
 	misnumbered []Finding
+	overHTTP    bool      // a row says so
+	overlaps    []overlap // of the agent's tape, by position
 
 	gap      *verdict.Gap
 	brokenAt int64
@@ -69,7 +71,7 @@ func (t *tape) load(pinnedRows []int64) {
 		t.gap = l.twoSided
 	}
 	if !t.clean() {
-		t.calls, t.loaded, t.misnumbered = calls{}, 0, nil
+		t.calls, t.loaded, t.misnumbered, t.overlaps = calls{}, 0, nil, nil
 	}
 }
 
@@ -102,7 +104,9 @@ func (l *loader) visit(line *ledger.Line) error {
 			l.foreign = l.notTapeRow(line.Number, row)
 		}
 	case side == l.name:
-		l.enter(idx, req, resp)
+		l.overHTTP = l.overHTTP || isText(row.Get(seam.TapeTransport), seam.TransportHTTP)
+		until, _ := row.Get(seam.TapeOpenUntil).Int()
+		l.enter(idx, until, req, resp)
 	case l.twoSided == nil:
 		l.twoSided = l.newGap(verdict.ReasonUnreadable,
 			"line %d is of side %v, after rows of side %v; give each side its own tape", line.Number, side, l.name)
@@ -111,7 +115,7 @@ func (l *loader) visit(line *ledger.Line) error {
 }
 
 // enter keeps a call, unless its number was passed already.
-func (t *tape) enter(idx int64, req, resp canon.Value) {
+func (t *tape) enter(idx, until int64, req, resp canon.Value) {
 	t.loaded++
 	if idx <= t.highest {
 		t.misnumbered = append(t.misnumbered, t.finding(repeatedIndex, idx, t.highest))
@@ -124,7 +128,12 @@ func (t *tape) enter(idx int64, req, resp canon.Value) {
 	t.highest = idx
 	c := t.add()
 	c.req.set(req)
-	c.resp.set(resp)
+	if c.resp.set(resp); c.resp[0] == null {
+		until = forever
+	}
+	if t.name == Agent && until > idx {
+		t.overlaps = append(t.overlaps, overlap{t.count - 1, until})
+	}
 }
 
 func (l *loader) notTapeRow(number int64, row canon.Value) *verdict.Gap {

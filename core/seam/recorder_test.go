@@ -204,14 +204,14 @@ func TestScopesAndAbandon(t *testing.T) {
 
 func TestResumingATape(t *testing.T) {
 	folder := t.TempDir()
-	config := Config{Ledger: filepath.Join(folder, "l"), Tape: TapeConfig{filepath.Join(folder, "t"), SideTool, "ns"}}
+	config := Config{Ledger: filepath.Join(folder, "l"), Tape: TapeConfig{Path: filepath.Join(folder, "t"), Side: SideTool, Namespace: "ns"}}
 	open(t, config).play(toolsCall("1", "{}")).end()
 	_, tape := open(t, config).play(toolsCall("1", "{}")).end()
 	expect(t, tape, "idx side ns", `1 "tool" "ns"`, `2 "tool" "ns"`)
 
 	for name, bad := range map[string]Config{
-		"another side":      {Ledger: config.Ledger, Tape: TapeConfig{config.Tape.Path, SideAgent, "ns"}},
-		"another namespace": {Ledger: config.Ledger, Tape: TapeConfig{config.Tape.Path, SideTool, ""}},
+		"another side":      {Ledger: config.Ledger, Tape: TapeConfig{Path: config.Tape.Path, Side: SideAgent, Namespace: "ns"}},
+		"another namespace": {Ledger: config.Ledger, Tape: TapeConfig{Path: config.Tape.Path, Side: SideTool, Namespace: ""}},
 		"a ledger":          {Ledger: filepath.Join(folder, "new"), Tape: TapeConfig{Path: config.Ledger}},
 		"one new file":      {Ledger: folder + "/a/b", Tape: TapeConfig{Path: folder + "/./a/b"}},
 	} {

@@ -18,6 +18,18 @@ const (
 	TapeFormat = "arcaeon-tape/1"
 )
 
+// The keys that tell a reader of two tapes which calls may overtake each other.
+const (
+	// TapeTransport is [TransportHTTP] in the rows of an HTTP recorder, and otherwise absent.
+	TapeTransport = "transport"
+	// TapeOpenUntil, on the agent's side, is the last call that was made before
+	// this one ended. It is absent if that is this call itself.
+	TapeOpenUntil = "open_until"
+)
+
+// TransportHTTP is the transport that does not keep calls in order.
+const TransportHTTP = "http"
+
 // The sides of a tape.
 const (
 	SideAgent = "agent"
@@ -29,6 +41,7 @@ type TapeConfig struct {
 	Path      string // none if empty
 	Side      string // SideAgent if empty
 	Namespace string
+	OverHTTP  bool
 }
 
 // A tape puts finished calls back in the order of their requests.
@@ -98,7 +111,13 @@ func (t *tape) finish(c *call, resp, status string) {
 	orNull("rpc_id", c.rpcID, true)
 	orNull("req", c.req, true)
 	orNull("resp", resp, resp != "")
-	t.finished[c.idx] = spellOut(row.Text("status", status).object())
+	if row.Text("status", status); t.OverHTTP {
+		row.Text(TapeTransport, TransportHTTP)
+	}
+	if t.Side == SideAgent && t.last > c.idx {
+		row.Int(TapeOpenUntil, t.last)
+	}
+	t.finished[c.idx] = spellOut(row.object())
 
 	for row := t.finished[t.next]; row != nil; row = t.finished[t.next] {
 		t.journal.add(entry{row: row}, false)

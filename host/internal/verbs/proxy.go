@@ -145,7 +145,7 @@ func (c *proxyCommand) open(env *verb.Env, kind, label string) (proxy.Session, e
 	}
 	recorder, err := seam.Open(seam.Config{
 		Source: seam.Source{Seam: kind, Impl: seamImpl, Session: *c.session, Server: cmp.Or(*c.server, label)},
-		Ledger: *c.ledger, Tape: seam.TapeConfig{Path: *c.tape, Side: *c.side, Namespace: *c.namespace},
+		Ledger: *c.ledger, Tape: seam.TapeConfig{Path: *c.tape, Side: *c.side, Namespace: *c.namespace, OverHTTP: *c.forward != ""},
 		Raw: *c.raw, FailOpen: *c.failOpen, MaxFrame: max(*c.maxFrame, 0), Warn: warn, PinTape: pinTape,
 	})
 	if err != nil {
