@@ -27,7 +27,7 @@ TARGETS := $(foreach os,linux darwin windows,$(os)/amd64 $(os)/arm64)
 # Compiled as the host is, so that they share the build cache.
 BUILDER = GOOS= GOARCH= CGO_ENABLED=0 go run -trimpath ./cmd/dist -plugins "$(PLUGINS)" -cgo "$(CGO_PLUGINS)"
 
-.PHONY: build install uninstall dist test web interop bench lint portable fuzz docs proto
+.PHONY: build install uninstall dist test web interop bench lint portable vuln fuzz docs proto
 
 # The static host at bin/arcaeon, and its catalogue beside it.
 build:
@@ -84,12 +84,17 @@ $(LINT):
 portable:
 	CGO_MODULES="$(CGO_PLUGINS:%=plugins/%)" scripts/portable $(MODULES)
 
+# Needs the network, unless VULNDB names a copy of Go's vulnerability database.
+vuln:
+	GOWORK=off GOBIN=$(TOOLS) go install golang.org/x/vuln/cmd/govulncheck@v1.10.0
+	$(TOOLS)/govulncheck $(if $(VULNDB),-db "$(VULNDB)") $(PACKAGES)
+
 fuzz:
 	scripts/fuzz $(FUZZTIME) $(PACKAGES)
 
 # Rewrites docs/VERBS.md from the verb table.
 docs:
-	go test ./host -run TestReferenceIsCurrent -update
+	go test ./cmd/arcaeon -run "TestReference/^$$" -update
 
 # Regenerates the committed code of the plugin protocol.
 proto:

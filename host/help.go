@@ -19,7 +19,8 @@ func (h *host) helpVerb() verb.Verb {
 	return verb.Verb{
 		Name: "help", Family: verb.Tools, Summary: "list the verbs, or explain one",
 		Usage: []string{"[VERB]"}, Help: "Lists the verbs, or prints the help of one.", Complete: names,
-		Setup: func(*pflag.FlagSet) verb.Run { return h.help },
+		Examples: []string{"arcaeon help verify"},
+		Setup:    func(*pflag.FlagSet) verb.Run { return h.help },
 	}
 }
 

@@ -48,6 +48,15 @@ func pluginCases() []benchCase {
 			},
 		},
 		{
+			work: "plugin add, from the catalogue", baseline: "cp, sync, openssl dgst", unit: seconds, builds: true,
+			setUp: func(b *bench) (ours, baseline sampler) {
+				home, copied := b.temp("add-home"), b.temp("copied")
+				plugin := filepath.Join(filepath.Dir(b.binary), "arcaeon-catalogue", "mcp", "arcaeon-mcp")
+				their := command{args: []string{"sh", "-ec", `cp "$0" "$1"; sync "$1"; openssl dgst -sha256 "$1"`, plugin, copied}, check: printsLines(1)}
+				return fromScratch(home, b.time(b.arcaeon(prints("^added mcp"), "plugin", "add", "mcp").in(home))), fromScratch(copied, b.time(their))
+			},
+		},
+		{
 			work: "plugin verb, stdin to stdout", baseline: "cat piped to cat", unit: megabytesPerSecond, goal: overMegabytesPerSecond(300), builds: true,
 			setUp: func(b *bench) (ours, baseline sampler) {
 				w := b.ledger(calls, b.size())

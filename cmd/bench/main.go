@@ -30,7 +30,7 @@ type options struct {
 
 func allCases(opts options) []benchCase {
 	return slices.Concat(verifyCases(), memoryCases(opts.large), logCases(), pinCases(), showCases(), libraryCases(),
-		pluginCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), dealCases(), hostedCases(), auditCases(), signCases(),
+		pluginCases(), shimCases(), toolCases(), mcpCases(), proxyCases(), hookCases(), reconcileCases(), dealCases(), hostedCases(), auditCases(), signCases(),
 		reportCases(), vetCases(), vetMCPCases(), distillServeCases(), citeCases(), ballotCases(),
 		badgeCases(), receiptCases(), onceCases(), meterCases(), baselineCases(), compactCases(), continuityCases(), dedupCases(), distillCases())
 }

@@ -16,7 +16,8 @@ import (
 var versionVerb = verb.Verb{
 	Name: "version", Family: verb.Tools, Summary: "print the version",
 	Usage: []string{"[--short]"}, Complete: verb.Words([]string{}),
-	Help: "Prints the version, the runtime, the installed plugins, and whether ARCAEON_KEY is set.",
+	Help:     "Prints the version, the runtime, the installed plugins, and whether ARCAEON_KEY is set.",
+	Examples: []string{"arcaeon version --short"},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		short := flags.Bool("short", false, "print the number alone")
 		return func(env *verb.Env, args []string) (verb.Outcome, error) {
