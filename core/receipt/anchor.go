@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/ots"
 )
@@ -27,7 +28,7 @@ func (i Issuer) anchor(ctx context.Context, drafts []draft, issued *Issued) []an
 		return anchors
 	}
 	const atOnce = 4 // calendars are run for free
-	failure := inParallel(atOnce, len(drafts), func(_ *canon.Doc, n int) (err error) {
+	failure := parallel.TryOn(atOnce, len(drafts), func(_ *struct{}, n int) (err error) {
 		anchors[n].Proof, err = ots.Stamp(ctx, stamped(drafts[n].digest), i.Calendars)
 		return err
 	})

@@ -63,7 +63,7 @@ func (b Body) draft(doc *canon.Doc, now string) (draft, error) {
 		Extra    any    `json:"extra"`
 	}{Version, b.Kind, cmp.Or(b.IssuedAt, now), b.Subject, append([]any{}, b.Checks...), b.Scope, b.Extra})
 	if err == nil {
-		err = parseInput(doc, text)
+		err = doc.ParseObject(text, unfit)
 	}
 	if err == nil {
 		err = checkShape(doc.Root())

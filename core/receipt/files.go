@@ -11,6 +11,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
 
@@ -112,27 +113,19 @@ func makeFolders(orders []Order) error {
 	return nil
 }
 
-// syncsAtOnce is how many files are written together. File systems serve the
-// syncs that are waiting with one flush.
-const syncsAtOnce = 64
-
 func (i Issuer) save(orders []Order, receipts []Receipt) error {
-	group := disk.Group{Replace: i.Force}
-	err := inParallel(syncsAtOnce, len(orders), func(doc *canon.Doc, n int) error {
-		o, text := orders[n], receipts[n].Text
-		if path := receipts[n].Path; path != "" {
-			if err := group.Write(path, text); err != nil {
-				return err
-			}
-		}
-		if o.Exhibit == "" {
+	files := make([]disk.File, 2*len(orders))
+	err := parallel.Try(len(orders), func(doc *canon.Doc, n int) error {
+		files[2*n] = disk.File{Path: receipts[n].Path, Data: receipts[n].Text}
+		if orders[n].Exhibit == "" {
 			return nil
 		}
-		exhibit, err := exhibitOf(doc, text)
-		if err != nil {
-			return err
-		}
-		return group.Write(o.Exhibit, []byte(exhibit))
+		exhibit, err := exhibitOf(doc, receipts[n].Text)
+		files[2*n+1] = disk.File{Path: orders[n].Exhibit, Data: []byte(exhibit)}
+		return err
 	})
-	return errors.Join(err, group.Sync())
+	if err != nil {
+		return err
+	}
+	return disk.WriteAll(slices.DeleteFunc(files, func(f disk.File) bool { return f.Path == "" }), i.Force)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/hosted"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/ots"
 	"github.com/arcaeon-go/arcaeon/core/pin"
@@ -101,7 +102,7 @@ func (i Issuer) Issue(ctx context.Context, orders []Order) (*Issued, error) {
 	}
 	now := time.Now().UTC().Format(ledger.TimeLayout)
 	drafts, rows := make([]draft, len(orders)), make([][]byte, len(orders))
-	err := onAllCores(len(orders), func(doc *canon.Doc, n int) (err error) {
+	err := parallel.Try(len(orders), func(doc *canon.Doc, n int) (err error) {
 		body := orders[n].Body
 		drafts[n], err = body.draft(doc, now)
 		rows[n] = fmt.Appendf(nil, `{"evt":"receipt","kind":%s,"namespace":%s,"body_digest":"%s","checks":%d}`,
@@ -125,7 +126,7 @@ func (i Issuer) Issue(ctx context.Context, orders []Order) (*Issued, error) {
 		return nil, err
 	}
 	anchors := i.anchor(ctx, drafts, issued)
-	err = onAllCores(len(orders), func(doc *canon.Doc, n int) error {
+	err = parallel.Try(len(orders), func(doc *canon.Doc, n int) error {
 		row, d := written[n], drafts[n]
 		text, err := blocks{
 			Digest:  d.digest,

@@ -6,11 +6,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
+	"github.com/arcaeon-go/arcaeon/core/pin"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
@@ -61,13 +65,15 @@ func checkLedgers(results []*Result, named bool) {
 		}
 		groups[r.wanted] = append(groups[r.wanted], r)
 	}
-	_ = onAllCores(len(paths), func(_ *canon.Doc, i int) error {
+	parallel.Each(len(paths), func(_ *struct{}, i int) {
 		// A pipe is read only if the user named it: one that lies about would never end.
 		info, err := os.Stat(paths[i])
 		if !errors.Is(err, fs.ErrNotExist) && (named || err == nil && info.Mode().IsRegular() || errors.Is(err, fs.ErrPermission)) {
 			checkLedger(paths[i], groups[paths[i]])
 		}
-		return nil
+		if !named {
+			markStrangers(paths[i], groups[paths[i]])
+		}
 	})
 }
 
@@ -92,6 +98,26 @@ func checkLedger(path string, results []*Result) {
 	}
 }
 
+// markStrangers finds the sound receipts that nothing but a file name ties to a
+// ledger without their row: neither it nor the pins beside it have their chain.
+// That is no finding, since a forger could as well state another name.
+func markStrangers(path string, results []*Result) {
+	pinned := sync.OnceValue(func() map[string]bool {
+		chains := map[string]bool{}
+		if info, err := os.Stat(path + PinSuffix); err == nil && info.Mode().IsRegular() {
+			claims := pin.ReadClaims(path + PinSuffix)
+			for _, p := range slices.Concat(claims.Pins, claims.Sound) {
+				chains[p.Chain] = true
+			}
+		}
+		return chains
+	})
+	for _, r := range results {
+		r.stranger = r.Ledger.Status == RowNotFound && r.chain != "" && r.DigestOK && len(r.Witness.Problems) == 0 &&
+			(r.Ledger.ChainAtRows == nil || *r.Ledger.ChainAtRows != r.chain) && !pinned()[r.chain]
+	}
+}
+
 // holdAgainst returns the ledger status, and why it is not Consistent.
 func (r *Result) holdAgainst(report *ledger.Report, present bool) (status, why string) {
 	if report.Err != nil {
@@ -107,7 +133,7 @@ func (r *Result) holdAgainst(report *ledger.Report, present bool) (status, why s
 		return ChainBroken, fmt.Sprintf("the ledger is broken: %v", report.FirstBreak)
 	case report.Scope == ledger.ScopeSizeLimit: // the row may be in what was not read
 	case !present:
-		return RowNotFound, fmt.Sprintf("no row of the ledger has this receipt's digest and chain; if it was not issued in %.200s, pass --ledger FILE", filepath.Base(r.LedgerPath))
+		return RowNotFound, fmt.Sprintf("no row of the ledger has this receipt's digest and chain; if it was not issued in %.200s, pass its own ledger as --ledger FILE", filepath.Base(r.LedgerPath))
 	case r.row < 1:
 		return HeadMismatch, `the ledger block has no row number in "rows"`
 	case !ok || chain != r.chain:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 )
 
 // ReadOrders reads one body as JSON, or several as JSON Lines, and returns an
@@ -46,8 +47,8 @@ func ReadOrders(r io.Reader, name string) ([]Order, error) {
 	case 1:
 		orders[0].Source, texts[0] = name, text
 	}
-	return orders, onAllCores(len(orders), func(doc *canon.Doc, i int) (err error) {
-		if err = parseInput(doc, texts[i]); err == nil {
+	return orders, parallel.Try(len(orders), func(doc *canon.Doc, i int) (err error) {
+		if err = doc.ParseObject(texts[i], unfit); err == nil {
 			orders[i].Body, err = bodyOf(doc.Root())
 		} else if doc.Root().Kind() == canon.Array {
 			err = errors.New(`it is a list; give one body a line, as "jq -c '.[]'" prints them`)

@@ -13,11 +13,7 @@
 package receipt
 
 import (
-	"errors"
 	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
@@ -74,25 +70,8 @@ func bodyDigest(root canon.Value) (string, error) {
 	return canon.DigestCanonical(text), nil
 }
 
-// parseObject parses text into doc, and fails unless it is one JSON object.
-func parseObject(doc *canon.Doc, text []byte) error {
-	if err := doc.Parse(text); err != nil {
-		return err
-	}
-	if doc.Root().Kind() != canon.Object {
-		return errors.New("it is not a JSON object")
-	}
-	return doc.Refuse(canon.InvalidUTF8)
-}
-
-// parseInput is parseObject for what is to go into a receipt, and so must have a
-// digest that covers all of it.
-func parseInput(doc *canon.Doc, text []byte) error {
-	if err := parseObject(doc, text); err != nil {
-		return err
-	}
-	return doc.Refuse(unhashable | canon.LossyNumber)
-}
+// unfit are the flaws that keep a value out of a receipt, whose digest must cover all of it.
+const unfit = unhashable | canon.LossyNumber
 
 // ReadObject reads a file of one JSON object that is to go into a receipt. The
 // error is a [RequestError].
@@ -101,41 +80,9 @@ func ReadObject(path string) (canon.Value, error) {
 	if err != nil {
 		return canon.Value{}, RequestError(err.Error())
 	}
-	var doc canon.Doc
-	if err := parseInput(&doc, text); err != nil {
+	object, err := canon.ParseObject(text, unfit)
+	if err != nil {
 		return canon.Value{}, requestErrorf("%s: %v", path, err)
 	}
-	return doc.Root(), nil
-}
-
-// onAllCores is inParallel for work that does not wait.
-func onAllCores(n int, do func(doc *canon.Doc, i int) error) error {
-	return inParallel(runtime.GOMAXPROCS(0), n, do)
-}
-
-// inParallel calls do for each i below n, with a Doc to reuse. It stops early
-// after a failure, and returns that of the lowest i.
-func inParallel(workers, n int, do func(doc *canon.Doc, i int) error) error {
-	var (
-		next   atomic.Int64
-		group  sync.WaitGroup
-		faults = make([]error, n)
-	)
-	for range min(workers, n) {
-		group.Go(func() {
-			var doc canon.Doc
-			for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
-				if faults[i] = do(&doc, int(i)); faults[i] != nil {
-					next.Store(int64(n))
-				}
-			}
-		})
-	}
-	group.Wait()
-	for _, err := range faults {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return object, nil
 }

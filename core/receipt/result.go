@@ -31,6 +31,7 @@ type Result struct {
 
 	digestFault, ledgerFault string
 	lossy                    bool
+	stranger                 bool     // the ledger beside it may not be its own
 	strays                   []string // keys that the format does not have
 }
 

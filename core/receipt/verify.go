@@ -2,13 +2,16 @@ package receipt
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/ots"
+	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
@@ -33,10 +36,7 @@ func Verify(path string, opts Options) *Result { return VerifyAll([]string{path}
 // VerifyAll checks receipt files on all cores, and reads each ledger once.
 func VerifyAll(paths []string, opts Options) []*Result {
 	results := make([]*Result, len(paths))
-	_ = onAllCores(len(paths), func(doc *canon.Doc, i int) error {
-		results[i] = read(doc, paths[i], i, opts)
-		return nil
-	})
+	parallel.Each(len(paths), func(doc *canon.Doc, i int) { results[i] = read(doc, paths[i], i, opts) })
 	checkLedgers(results, opts.Ledger != "")
 	for _, r := range results {
 		r.conclude(opts)
@@ -64,7 +64,7 @@ func read(doc *canon.Doc, path string, i int, opts Options) *Result {
 
 // parseReceipt parses text into doc. The verdict goes with the error.
 func parseReceipt(doc *canon.Doc, text []byte) (verdict.Verdict, error) {
-	if err := parseObject(doc, text); err != nil {
+	if err := doc.ParseObject(text, canon.InvalidUTF8); err != nil {
 		return verdict.CouldNotLook, err
 	}
 	if doc.Flaws()&canon.DuplicateKey != 0 {
@@ -120,12 +120,15 @@ func (r *Result) conclude(opts Options) {
 	if !r.DigestOK {
 		findings = append(findings, r.digestFault)
 	}
-	switch r.Ledger.Status {
-	case Consistent:
-	case CouldNotLook:
+	switch status := r.Ledger.Status; {
+	case status == Consistent:
+	case status == CouldNotLook:
 		gaps = append(gaps, r.ledgerFault)
-	case NotChecked:
+	case status == NotChecked:
 		gaps = append(gaps, r.noLedger(opts))
+	case r.stranger:
+		gaps = append(gaps, fmt.Sprintf("the %.200s beside it does not have its row: that is another ledger or an older copy, "+
+			"or else one of the two is forged; pass the ledger that it was issued in as --ledger FILE", filepath.Base(r.LedgerPath)))
 	default:
 		findings = append(findings, r.ledgerFault)
 	}
@@ -156,5 +159,9 @@ func (r *Result) noLedger(opts Options) string {
 	case r.wanted == "":
 		return "it names no ledger, and anyone can write a receipt that agrees with itself; pass --ledger FILE"
 	}
-	return fmt.Sprintf("its ledger %.200s is not beside it; put it there, or pass --ledger FILE", filepath.Base(r.wanted))
+	name := filepath.Base(r.wanted)
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		return fmt.Sprintf("its ledger %s is not beside it; if that is the one in this folder, pass --ledger %s", name, quote.ShellPath(name))
+	}
+	return fmt.Sprintf("its ledger %.200s is not beside it; put it there, or pass --ledger FILE", name)
 }

@@ -89,7 +89,7 @@ func (w *witnessBlock) send(ctx context.Context, client *hosted.Client) error {
 	_ = json.Unmarshal(reply.Get("history"), &pinned.History) // not every witness names one
 	// A record that a verifier would object to must not spoil the receipt.
 	block, err := canon.ValueOf(pinned)
-	if err != nil || block.Flaws()&(unhashable|canon.LossyNumber) != 0 || len(checkWitness(block, canon.Value{}).Problems) > 0 {
+	if err != nil || block.Flaws()&unfit != 0 || len(checkWitness(block, canon.Value{}).Problems) > 0 {
 		return errors.New("the witness's record of the pin is malformed")
 	}
 	*w = pinned

@@ -10,25 +10,49 @@ import (
 // Each calls do for each i below n, in no fixed order. Each worker has a State of
 // its own, for scratch space.
 func Each[State any](n int, do func(state *State, i int)) {
+	_ = Try(n, func(state *State, i int) error { do(state, i); return nil })
+}
+
+// Try is [Each] for work that can fail. It returns the failure of the lowest i,
+// and starts no higher i once it has one.
+func Try[State any](n int, do func(state *State, i int) error) error {
+	return TryOn(runtime.GOMAXPROCS(0), n, do)
+}
+
+// TryOn is [Try] on so many workers, for work that mostly waits.
+func TryOn[State any](workers, n int, do func(state *State, i int) error) (failure error) {
 	var (
-		next  atomic.Int64
-		group sync.WaitGroup
+		next, limit atomic.Int64
+		failing     sync.Mutex
+		group       sync.WaitGroup
 	)
-	workers := min(runtime.GOMAXPROCS(0), n)
+	limit.Store(int64(n))
+	fail := func(i int64, err error) {
+		failing.Lock()
+		defer failing.Unlock()
+		if i < limit.Load() {
+			limit.Store(i)
+			failure = err
+		}
+	}
+	workers = min(workers, n)
 	for range workers {
 		group.Go(func() {
 			var state State
-			step := min(n/(workers*64)+1, 256)
+			step := int64(min(n/(workers*64)+1, 256))
 			for {
-				end := int(next.Add(int64(step)))
-				if end-step >= n {
-					return
-				}
-				for i := end - step; i < min(end, n); i++ {
-					do(&state, i)
+				end := next.Add(step)
+				for i := end - step; i < end; i++ {
+					if i >= limit.Load() {
+						return
+					}
+					if err := do(&state, int(i)); err != nil {
+						fail(i, err)
+					}
 				}
 			}
 		})
 	}
 	group.Wait()
+	return failure
 }

@@ -46,16 +46,12 @@ func (c *Cohort) Archive(path string, force bool) (*Archive, error) {
 	if err := disk.MakeFolder(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	draft, err := disk.NewDraft(path)
+	draft, err := disk.NewScratch(path)
 	if err != nil {
 		return nil, err
 	}
 	defer draft.Discard()
-	s := &stage{folder: draft.Name() + ".files", origins: map[string]string{}}
-	if err := os.Mkdir(s.folder, 0o700); err != nil {
-		return nil, err
-	}
-	defer func() { _ = os.RemoveAll(s.folder) }()
+	s := &stage{folder: draft.Folder, origins: map[string]string{}}
 	if err := s.fill(c); err != nil {
 		return nil, err
 	}

@@ -34,7 +34,6 @@ type stage struct {
 // fill copies a cohort. Each file is taken before those that it refers to, so
 // that an issuer at work can leave no receipt or pin ahead of its ledger.
 func (s *stage) fill(c *Cohort) error {
-
 	seen := map[string]bool{"": true}
 	for _, path := range c.paths {
 		if _, err := s.add(path, plainCopy); err != nil {

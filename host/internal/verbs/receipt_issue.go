@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/quote"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
@@ -114,6 +115,7 @@ func issueAll(env *verb.Env, issuer receipt.Issuer, orders []receipt.Order) (*re
 	if err != nil {
 		return nil, verb.Outcome{}, err
 	}
+	adviseOnLedger(env, issuer.Ledger, issued)
 	for _, gap := range issued.Gaps {
 		env.Notef("%v: %s", verdict.CouldNotLook, gap)
 	}
@@ -121,6 +123,20 @@ func issueAll(env *verb.Env, issuer receipt.Issuer, orders []receipt.Order) (*re
 		return issued, verb.Outcome{Case: verb.Unwitnessed}, nil
 	}
 	return issued, verb.Done, nil
+}
+
+// adviseOnLedger says how to check receipts whose ledger is not beside them.
+func adviseOnLedger(env *verb.Env, ledger string, issued *receipt.Issued) {
+	target := issued.Last().Path
+	folder := filepath.Dir(target)
+	if durable.SamePath(filepath.Join(folder, filepath.Base(ledger)), ledger) {
+		return
+	}
+	if len(issued.Receipts) > 1 {
+		target = folder
+	}
+	env.Notef("the ledger is in another folder, so check with: arcaeon receipt verify --batch %s --ledger %s",
+		quote.ShellPath(target), quote.ShellPath(ledger))
 }
 
 // issuedLine says where the ledger's head is after issuing.
