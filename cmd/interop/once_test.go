@@ -162,3 +162,24 @@ func TestOnceSharesItsIndexWithPython(t *testing.T) {
 		}
 	}
 }
+
+func TestOnceOpensItsIndexOnce(t *testing.T) {
+	t.Parallel()
+	e := newErrand(t)
+	arcaeon(t, e.args("first")...).succeeded(t)
+	r, tr := strace(t, e.dir, nil, e.args("k"), nil)
+	r.succeeded(t)
+	if syncs := tr.where(func(c call) bool { return c.name == "fsync" }); len(syncs) > 8 || len(syncs.calls("fsync", "ops.jsonl")) != 2 {
+		t.Errorf("want two syncs of the ledger, and at most six of the index:\n%v", syncs)
+	}
+}
+
+// The index is open while the command runs, and this command deletes it.
+func TestOnceOutlivesItsIndex(t *testing.T) {
+	t.Parallel()
+	e := newErrand(t)
+	arcaeon(t, "once", "run", e.ledger, "k", "--", "sh", "-c", `rm "$0" && exec "$@"`, e.index, binary, "once", "run", e.ledger, "inner", "--", "true").succeeded(t)
+	if got, want := run(python(t, "once_index.py", e.index, "list"), "").succeeded(t), "ok\ninner executed 0 1 32\nk executed 0 1 32\n"; got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}

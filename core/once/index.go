@@ -37,15 +37,40 @@ func (g Guard) hasIndex() bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+// A connection keeps the index open while a command runs. That blocks nobody, and
+// saves making, syncing and removing SQLite's log a second time.
+type connection struct{ db *sqlite.DB }
+
+func (c *connection) open(path string) (err error) {
+	if c.db != nil && c.db.Moved() {
+		c.close()
+	}
+	if c.db == nil {
+		c.db, err = sqlite.Open(path, migrate)
+	}
+	return err
+}
+
+func (c *connection) close() {
+	if c.db != nil {
+		c.db.Close()
+		c.db = nil
+	}
+}
+
 // update runs change in one transaction, and creates the index if need be.
 //
 // change may read the ledger. So that this cannot deadlock, nothing opens the
 // index while it holds the ledger's lock.
 func (g Guard) update(change func(index) error) error {
-	db, err := sqlite.Open(g.IndexPath(), migrate)
+	link := g.link
+	if link == nil {
+		link = new(connection)
+		defer link.close()
+	}
+	err := link.open(g.IndexPath())
 	if err == nil {
-		defer db.Close()
-		err = db.Update(func(tx *sql.Tx) error { return change(index{tx}) })
+		err = link.db.Update(func(tx *sql.Tx) error { return change(index{tx}) })
 	}
 	_, refused := errors.AsType[*Refusal](err)
 	_, gap := errors.AsType[*verdict.GapError](err)
@@ -60,6 +85,9 @@ func (g Guard) update(change func(index) error) error {
 
 // migrate creates the tables, and adds the lease to an index from before leases.
 func migrate(tx *sql.Tx) error {
+	if _, err := tx.Exec("SELECT holder_pid, holder_host, holder_ts FROM once_state, once_holder LIMIT 0"); err == nil {
+		return nil
+	}
 	if _, err := tx.Exec(schema); err != nil {
 		return err
 	}

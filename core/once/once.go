@@ -29,6 +29,8 @@ type Guard struct {
 	AllowUnverified bool
 	// Warn, if set, is told of what went wrong without changing the result.
 	Warn func(message string)
+
+	link *connection // set only in the copy that one Run has
 }
 
 func (g Guard) warn(message string) {

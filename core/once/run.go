@@ -38,6 +38,8 @@ func (g Guard) Run(key string, command Command) (state *os.ProcessState, err err
 	if len(command.Args) == 0 {
 		return nil, &StartError{Err: errors.New("none was given")}
 	}
+	g.link = new(connection)
+	defer g.link.close()
 	claim, err := g.approach(key)
 	if err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func Open(path string, setUp func(*sql.Tx) error) (*DB, error) {
 	defer unlock()
 	db, err := OpenExisting(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = disk.Create(path, nil); err == nil || errors.Is(err, fs.ErrExist) { // SQLite gives its side files the same mode
+		if err = create(path); err == nil || errors.Is(err, fs.ErrExist) {
 			db, err = OpenExisting(path)
 		}
 	}
@@ -64,6 +64,15 @@ func Open(path string, setUp func(*sql.Tx) error) (*DB, error) {
 		return nil, err
 	}
 	return db, nil
+}
+
+// create makes an empty database, whose mode SQLite gives to its side files too.
+// Those of a deleted one may still be in use, and must not be adopted.
+func create(path string) error {
+	if err := removeWith(path, sideFiles...); err != nil {
+		return err
+	}
+	return disk.Create(path, nil)
 }
 
 // OpenExisting opens a database as it is, and creates nothing. If it is absent,
@@ -147,7 +156,16 @@ func Damaged(err error) bool {
 
 // Remove deletes a database. Its side files go first, lest a new one adopt them.
 func Remove(path string) error {
-	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
+	if err := removeWith(path, sideFiles...); err != nil {
+		return err
+	}
+	return removeWith(path, "")
+}
+
+var sideFiles = []string{"-wal", "-shm", "-journal"}
+
+func removeWith(path string, suffixes ...string) error {
+	for _, suffix := range suffixes {
 		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
