@@ -1,6 +1,10 @@
 package tree
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+	"sync"
+)
 
 // A Source is a file for a front end to lower, with its bytes as they are on disk.
 type Source struct {
@@ -38,16 +42,32 @@ func EncodeSources(sources []Source) []byte {
 
 // EncodeFiles makes the reply of a front end that is a plugin. No file may be nil.
 func EncodeFiles(files []*File) []byte {
-	out := appendSize([]byte(filesMark), len(files))
-	var e encoder
-	for _, f := range files {
-		e = encoder{shape: e.shape[:0], texts: e.texts[:0]}
-		e.file(f)
-		out = appendSize(appendSize(out, e.nodes), e.kids)
-		out = append(appendText(out, e.texts), e.shape...)
+	parts := make([][]byte, len(files))
+	for i, f := range files {
+		parts[i] = EncodeFile(f)
 	}
-	return out
+	return JoinFiles(parts)
 }
+
+// EncodeFile encodes one file for [JoinFiles], so that a front end need not keep
+// its trees. It is safe for concurrent use.
+func EncodeFile(f *File) []byte {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	*e = encoder{shape: e.shape[:0], texts: e.texts[:0]}
+	e.file(f)
+	out := make([]byte, 0, 3*binary.MaxVarintLen32+len(e.texts)+len(e.shape))
+	out = appendSize(appendSize(out, e.nodes), e.kids)
+	return append(appendText(out, e.texts), e.shape...)
+}
+
+// JoinFiles is [EncodeFiles] for the results of [EncodeFile].
+func JoinFiles(parts [][]byte) []byte {
+	head := appendSize([]byte(filesMark), len(parts))
+	return slices.Concat(slices.Concat([][]byte{head}, parts)...)
+}
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
 
 // An encoder keeps a file's texts apart and counts its nodes, so that decoding
 // takes a few allocations whatever the size.

@@ -40,6 +40,10 @@ func File(f *tree.File, source []byte) []finding.Finding {
 func Program(files []*tree.File, await func() *flow.Result) Result {
 	s := takeSurvey(files)
 	r := Result{Findings: zeroAuth(s)}
+	if len(files) > 1 { // there is time to spare
+		poisonGrammar()
+		Redact("")
+	}
 	s.reach(await())
 	r.Findings = append(r.Findings, toolPoisoning(s.flows.Descriptions)...)
 	r.auditRecord(s)

@@ -10,12 +10,14 @@ var (
 	// passwordOption is a password on a command line, as in "curl -u name:password".
 	passwordOption = lazyPattern(`(?:(?:\s-u|--user)[ =][\w.@-]+:|--password[ =])([^\s"'\x60${%][^\s"'\x60]*)`)
 	keyLine        = lazyPattern(`^[\s"'+]*([A-Za-z0-9+/]{60,}=*)(?:\\n|[\s"'+,])*$`)
+	// blankEscapes keeps a line's length.
+	blankEscapes = strings.NewReplacer(`\n`, "  ", `\r`, "  ", `\t`, "  ")
 )
 
 // Redact hides every secret in a line of source. A line has lost its context, so
 // any literal on it is judged under the most secret name on it.
 func Redact(line string) string {
-	plain := strings.NewReplacer(`\n`, "  ", `\r`, "  ", `\t`, "  ").Replace(line) // of the same length
+	plain := blankEscapes.Replace(line)
 	found := secretsIn(plain)
 	if m := keyLine().FindStringSubmatchIndex(line); m != nil {
 		found = append(found, secret{start: m[2], end: m[3]})

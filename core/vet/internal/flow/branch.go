@@ -46,7 +46,7 @@ func (a *analysis) explore(assumed facts, run func()) path {
 // merge continues after any one of paths. If settings choose between them, and
 // not the client, a check on only some of them counts as optional.
 func (a *analysis) merge(settings bool, paths ...path) {
-	var live []path
+	live := make([]path, 0, 2)
 	ending := thrown
 	for _, p := range paths {
 		if ending = min(ending, p.exit); p.exit == running {

@@ -7,7 +7,8 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
 
-// A call is a callee's arguments.
+// A call is a callee's arguments. It is used again once the callee returns, and
+// so are its args: whatever keeps either must copy it.
 type call struct {
 	node     *tree.Node
 	name     string // the callee's last name, as it is written
@@ -58,9 +59,9 @@ func (c *call) withRest(args []value) []value {
 	return args
 }
 
-// values returns every argument.
-func (c *call) values() []value {
-	all := slices.Clone(c.args)
+// values appends every argument to all.
+func (c *call) values(all []value) []value {
+	all = append(all, c.args...)
 	for _, k := range c.keywords {
 		all = append(all, k.value)
 	}
@@ -87,7 +88,7 @@ func (c *call) methodName() string { return strings.TrimPrefix(c.receiverName()+
 // share returns the client's share in all of c's arguments.
 func (a *analysis) share(c *call) (v value) {
 	if a.run != nil {
-		for _, arg := range c.values() {
+		for _, arg := range c.values(make([]value, 0, 4)) {
 			v.atoms = joinAtoms(v.atoms, a.contents(arg).atoms)
 		}
 	}
@@ -95,11 +96,20 @@ func (a *analysis) share(c *call) (v value) {
 }
 
 func (a *analysis) evalCall(n *tree.Node) value {
-	callee := n.Kid(0)
+	c := a.spareCalls.take()
+	*c = call{node: n, args: c.args[:0]}
+	v := a.makeCall(c)
+	a.spareCalls.put(c)
+	return v
+}
+
+// makeCall evaluates the callee and the arguments of c's node, and calls it.
+func (a *analysis) makeCall(c *call) value {
+	n, callee := c.node, c.node.Kid(0)
 	if callee.Is(tree.Binary) && callee.Text == "," { // (0, module.f)(), in compiled code
 		callee = callee.Kid(len(callee.Kids) - 1)
 	}
-	c := &call{node: n, name: callee.LastName()}
+	c.name = callee.LastName()
 	if !callee.Is(tree.Member) {
 		f := a.eval(callee)
 		a.evalArguments(c)
@@ -120,7 +130,6 @@ func (a *analysis) evalCall(n *tree.Node) value {
 }
 
 func (a *analysis) evalArguments(c *call) {
-	c.args = make([]value, 0, len(c.node.Kids)-1)
 	for _, n := range c.node.From(1) {
 		if c.node.Has(tree.Tagged) && n.Is(tree.Template) { // the tag gets the pieces apart
 			c.args = append(append(c.args, value{}), a.evalItems(slices.DeleteFunc(slices.Clone(n.Kids), isString))...)
@@ -176,9 +185,9 @@ func (a *analysis) callMethod(receiver value, c *call) value {
 	var own, builtIn value
 	for _, r := range receiver.refs {
 		if a.hasOwnMethod(r, c.name) {
-			own.refs = append(own.refs, r)
+			own.refs = appendRef(own.refs, r)
 		} else {
-			builtIn.refs = append(builtIn.refs, r)
+			builtIn.refs = appendRef(builtIn.refs, r)
 		}
 	}
 	result := nothing
@@ -252,7 +261,7 @@ func (a *analysis) applyRef(r *ref, c *call) value {
 		}
 		return a.invoke(r, c)
 	case boundRef:
-		return a.applyRef(r.target, r.prepend(c))
+		return a.applyBound(r, c)
 	case classRef:
 		return a.construct(r.class, c)
 	case superRef:
@@ -273,16 +282,21 @@ func (a *analysis) applyRef(r *ref, c *call) value {
 	return value{}
 }
 
-// prepend returns c with what the boundRef r adds to it.
-func (r *ref) prepend(c *call) *call {
-	inner := *c
+// applyBound calls the boundRef r's target with what r adds to c.
+func (a *analysis) applyBound(r *ref, c *call) value {
+	inner := a.spareCalls.take()
+	room := inner.args
+	*inner = *c
 	if r.self.form != unset {
 		inner.self, inner.bound = r.self, true
 	}
 	if r.first != nil {
 		inner.args, inner.keywords = slices.Concat(r.first.args, c.args), slices.Concat(c.keywords, r.first.keywords)
 	}
-	return &inner
+	v := a.applyRef(r.target, inner)
+	inner.args = room
+	a.spareCalls.put(inner)
+	return v
 }
 
 // constructWith is JavaScript's new, of a plain function.
@@ -300,6 +314,7 @@ func (a *analysis) constructWith(f *ref, c *call) value {
 
 // partial returns f with its first arguments, and its self unless that is nothing.
 func (a *analysis) partial(f, self value, first *call) (v value) {
+	first = &call{args: slices.Clone(first.args), keywords: first.keywords}
 	for _, r := range f.refs {
 		if r.kind == boundRef && r.first == nil && self.form != unset {
 			r = r.target

@@ -61,8 +61,8 @@ func (a *analysis) defineClass(n *tree.Node) value {
 	if hook := unbound(c.lineage[1:], "__init_subclass__"); len(hook.refs) > 0 {
 		a.perhaps(func() { a.apply(hook, &call{node: n, args: []value{self}, spreads: true}) })
 	}
-	if !a.defined[n] {
-		a.defined[n] = true
+	if h := a.historyOf(n); !h.defined {
+		h.defined = true
 		a.noteClass(c)
 	}
 	return self
@@ -120,7 +120,7 @@ func (a *analysis) classMember(lineage []*class, name string, self value) value 
 			if !v.has(functionRef) {
 				return v
 			}
-			var bound []value
+			bound := make([]value, 0, 2)
 			for _, f := range v.refs {
 				bound = append(bound, a.bind(f, self))
 			}

@@ -89,7 +89,7 @@ func (a *analysis) externalResult(r *ref) value {
 	if r.result == nil {
 		r.result = a.externalIn(r.language, r.name+"()", r.last, r)
 	}
-	return value{refs: []*ref{r.result}}
+	return value{refs: r.result.alone[:]}
 }
 
 func (a *analysis) callExternal(r *ref, c *call) value {
@@ -114,9 +114,11 @@ func (a *analysis) callExternal(r *ref, c *call) value {
 	case strings.Contains(r.name, "()") || r.name == "process.env" || r.name == "os.environ":
 		return a.orResultOf(r, a.unknownMethod(r.value(), c))
 	}
-	named := *c
-	named.name = r.last
-	return a.orResultOf(r, a.unknownFunction(&named))
+	written := c.name
+	c.name = r.last
+	v := a.unknownFunction(c)
+	c.name = written
+	return a.orResultOf(r, v)
 }
 
 // orResultOf returns v or, if that says nothing, the result of calling r.
@@ -196,7 +198,7 @@ func (a *analysis) unknownMethod(receiver value, c *call) value {
 	if v, ok := a.register(c.name, c); ok {
 		return v
 	}
-	if at, ok := map[string]int{"run_in_executor": 1, "submit": 0}[c.name]; ok && a.python() {
+	if at := slices.Index([]string{"submit", "run_in_executor"}, c.name); at >= 0 && a.python() {
 		return callsArgument(at)(a, c)
 	}
 	if c.name == "getaddrinfo" {

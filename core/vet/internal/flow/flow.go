@@ -59,11 +59,13 @@ type analysis struct {
 	lastPushed             *ref
 	unfinished             string
 
-	defined, ran map[*tree.Node]bool
-	active       map[*tree.Node]int // how often each is on the stack
-	functions    []*ref             // the first closure of each
-	codeNames    map[string]bool    // of all functions and classes
-	methods      map[string][]*ref
+	histories map[*tree.Node]*history
+	functions []*ref          // the first closure of each
+	codeNames map[string]bool // of all functions and classes
+	methods   map[string][]*ref
+
+	spareCalls  spares[call]
+	spareFrames spares[frame]
 
 	findings map[sinkKey]*finding.Finding
 	result   Result
@@ -74,7 +76,7 @@ func Analyse(files []*tree.File) *Result {
 	a := &analysis{
 		budget: baseBudget, rules: [2]*rules{tree.Python: pythonRules(), tree.JavaScript: javaScriptRules()},
 		externals: [2]map[string]*ref{{}, {}}, patterns: map[string]*pattern{},
-		defined: map[*tree.Node]bool{}, ran: map[*tree.Node]bool{}, active: map[*tree.Node]int{},
+		histories: map[*tree.Node]*history{},
 		codeNames: map[string]bool{}, methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
 	}
 	a.addModules(files)
@@ -129,9 +131,9 @@ func (a *analysis) noteFunction(fn *ref) {
 }
 
 func (a *analysis) noteRun(fn *ref) {
-	a.ran[fn.node] = true
-	if a.run != nil && a.run.handler != nil && !a.reached[fn.node] {
-		a.reached[fn.node] = true
+	fn.history.ran = true
+	if a.run != nil && a.run.handler != nil && !fn.history.reached {
+		fn.history.reached = true
 		a.result.Reached = append(a.result.Reached, Reach{fn.scope.module.file, fn.node, a.run.handler})
 	}
 }

@@ -8,9 +8,10 @@ import (
 
 // A function is a closure of the project's.
 type function struct {
-	node  *tree.Node
-	scope *scope
-	owner *class // if it is a method
+	node    *tree.Node
+	history *history // of node
+	scope   *scope
+	owner   *class // if it is a method
 	// wraps is the function whose signature this one has taken over.
 	wraps *ref
 
@@ -21,6 +22,23 @@ type function struct {
 	cost      int  // the steps of those runs
 	registers bool // one of them registered a handler
 	depth     int  // how often it is on the stack
+}
+
+// A history is what has happened to a Func or Class, over all that were made from it.
+type history struct {
+	defined, ran       bool
+	isHandler, reached bool
+	active             int // how often it is on the stack
+	variables          int // how many its last run had
+}
+
+func (a *analysis) historyOf(n *tree.Node) *history {
+	h := a.histories[n]
+	if h == nil {
+		h = new(history)
+		a.histories[n] = h
+	}
+	return h
 }
 
 func (f *function) python() bool { return f.scope.module.file.Language == tree.Python }
@@ -41,7 +59,7 @@ func isAccessorOrStub(decorator *tree.Node) bool {
 // function makes a closure and decorates it.
 func (a *analysis) function(n *tree.Node) value {
 	r := a.newRef(functionRef)
-	r.function = &function{node: n, scope: a.scope, getter: n.Has(tree.Getter), static: n.Has(tree.Static)}
+	r.function = &function{node: n, history: a.historyOf(n), scope: a.scope, getter: n.Has(tree.Getter), static: n.Has(tree.Static)}
 	if c := a.frame.class; c != nil && n.Has(tree.Declared) {
 		r.owner, r.scope = c, c.scope
 	}
@@ -55,8 +73,8 @@ func (a *analysis) function(n *tree.Node) value {
 			r.classMethod = true
 		}
 	}
-	if !a.defined[n] {
-		a.defined[n] = true
+	if !r.history.defined {
+		r.history.defined = true
 		a.noteFunction(r)
 	}
 	if !a.python() {

@@ -46,7 +46,7 @@ func (a *analysis) runHandlers() {
 	}
 	var unreached []handler
 	for _, h := range a.suspects {
-		if !a.reached[h.fn.closure().original().node] && !a.reached[h.fn.closure().node] {
+		if !h.fn.closure().original().history.reached && !h.fn.closure().history.reached {
 			unreached = append(unreached, h)
 		}
 	}

@@ -44,10 +44,11 @@ func (a *analysis) initialise(r *ref, c *call) {
 
 // setFields runs the initialisers of a JavaScript instance's fields.
 func (a *analysis) setFields(r *ref) {
-	if a.active[r.class.node] > 0 {
+	h := a.historyOf(r.class.node)
+	if h.active > 0 {
 		return
 	}
-	a.active[r.class.node]++
+	h.active++
 	outer := a.scope
 	for _, c := range slices.Backward(r.class.lineage) {
 		a.scope = a.newScope(c.scope)
@@ -61,11 +62,15 @@ func (a *analysis) setFields(r *ref) {
 		}
 	}
 	a.scope = outer
-	a.active[r.class.node]--
+	h.active--
 }
 
 // fillModel does what the constructor of a dataclass or a pydantic model does.
 func (a *analysis) fillModel(r *ref, c *call) {
+	if r.fields == nil && len(c.args)+len(c.keywords) > 0 {
+		r.fields = new(table)
+		r.fields.reserve(len(c.args) + len(c.keywords))
+	}
 	at := 0
 	for _, k := range slices.Backward(r.class.lineage) {
 		for _, n := range k.variables {

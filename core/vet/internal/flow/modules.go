@@ -125,15 +125,15 @@ func (a *analysis) findJavaScript(name string, from *module) *module {
 	return nil
 }
 
-func (a *analysis) findModule(name string) *module {
-	if a.python() {
-		return a.findPython(name, a.scope.module)
+func (a *analysis) findModule(name string, from *module) *module {
+	if from.file.Language == tree.Python {
+		return a.findPython(name, from)
 	}
-	return a.findJavaScript(name, a.scope.module)
+	return a.findJavaScript(name, from)
 }
 
 func (a *analysis) importModule(name string) value {
-	if m := a.findModule(name); m != nil {
+	if m := a.findModule(name, a.scope.module); m != nil {
 		return a.exportsOf(m)
 	}
 	if name == "" || name[0] == '.' {
@@ -156,7 +156,7 @@ func (a *analysis) linkImport(target, source *tree.Node) bool {
 	if !target.Is(tree.Name) || !source.Is(tree.Member) || !source.Kid(0).Is(tree.Import) {
 		return false
 	}
-	m := a.findModule(source.Kid(0).Text)
+	m := a.findModule(source.Kid(0).Text, a.scope.module)
 	if m == nil || m == a.scope.module {
 		return false
 	}

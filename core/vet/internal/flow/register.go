@@ -32,9 +32,8 @@ type registry struct {
 	// suspects look like tools. Each counts unless another handler calls it.
 	suspects []handler
 
-	isHandler, reached map[*tree.Node]bool
-	known              map[handlerKey]bool
-	described          map[Description]bool
+	known     map[handlerKey]bool
+	described map[Description]bool
 }
 
 type handlerKey struct {
@@ -46,10 +45,7 @@ type handlerKey struct {
 }
 
 func newRegistry() registry {
-	return registry{
-		isHandler: map[*tree.Node]bool{}, reached: map[*tree.Node]bool{},
-		known: map[handlerKey]bool{}, described: map[Description]bool{},
-	}
+	return registry{known: map[handlerKey]bool{}, described: map[Description]bool{}}
 }
 
 // The names under which SDKs take handlers, and tool objects have their parts.
@@ -81,7 +77,7 @@ func (a *analysis) enlist(list *[]handler, sort byte, fn value, h handler) {
 			a.known[key], *list = true, append(*list, h)
 		}
 		if sort == 'r' {
-			a.isHandler[r.closure().node] = true
+			r.closure().history.isHandler = true
 		}
 		if r.closure().python() {
 			a.describe(r.closure().original().scope.module, node.Kid(1).Kid(0), literal(docstring(node)))
@@ -91,15 +87,18 @@ func (a *analysis) enlist(list *[]handler, sort byte, fn value, h handler) {
 
 // register handles a call of an SDK's registrar, and reports whether c is one.
 func (a *analysis) register(name string, c *call) (result value, ok bool) {
+	byRequest := name == "setRequestHandler" || name == "add_request_handler"
+	if !byRequest && !among(name, registrars) {
+		return result, false
+	}
 	var fn value
-	h := handler{line: c.node.Line, sources: 1, dispatches: name == "call_tool" || mentions(name, "request")}
-	switch {
-	case name == "setRequestHandler" || name == "add_request_handler":
+	h := handler{line: c.node.Line, sources: 1, dispatches: name == "call_tool" || byRequest}
+	if byRequest {
 		if !mentions(spelled(c.node.Kid(1))+c.arg(0, "").text, requestKinds) {
 			return result, false
 		}
 		h.name, fn = strings.TrimSuffix(spelled(c.node.Kid(1)), "RequestSchema"), c.arg(len(c.args)-1, "")
-	case among(name, registrars):
+	} else {
 		if name == "prompt" && !a.python() && c.arg(0, "").form != exact {
 			return result, false // a question on the terminal
 		}
@@ -107,8 +106,6 @@ func (a *analysis) register(name string, c *call) (result value, ok bool) {
 		if mentions(name, "resource") {
 			h.sources = 2
 		}
-	default:
-		return result, false
 	}
 	if len(fn.refs) > 0 {
 		a.enlist(&a.registered, 'r', fn, h)
@@ -134,7 +131,7 @@ func (a *analysis) registration(c *call, h *handler) (fn value) {
 	if name := c.arg(-1, "name"); name.form == exact {
 		h.name = name.text
 	}
-	for i, arg := range c.values() {
+	for i, arg := range c.values(nil) {
 		switch {
 		case slices.ContainsFunc(arg.refs, (*ref).callable):
 			if i < len(c.args) || len(fn.refs) == 0 {

@@ -26,9 +26,11 @@ type shape struct {
 
 var seed = maphash.MakeSeed()
 
-func (a *analysis) shapeOf(fn *ref, c *call) *shape {
-	s := &shape{a: a, left: 256}
-	values := c.values()
+// maxShapeValues is how many values a shape looks into.
+const maxShapeValues = 256
+
+func (s *shape) addCall(fn *ref, c *call) {
+	a, values := s.a, c.values(make([]value, 0, 4))
 	s.detail = a.detailFor(fn, values)
 	if a.run != nil && s.detail < sketch {
 		s.mix(uint64(a.run.leaked) + 1)
@@ -37,14 +39,13 @@ func (a *analysis) shapeOf(fn *ref, c *call) *shape {
 		s.mix(maphash.String(seed, k.name))
 	}
 	if a.run == nil && s.detail == sketch {
-		return s
+		return
 	}
 	s.add(c.self, 4)
 	for _, v := range values {
 		s.add(v, 4)
 	}
-	a.budget -= (256 - s.left) / 4
-	return s
+	a.budget -= (maxShapeValues - s.left) / 4
 }
 
 func (a *analysis) detailFor(fn *ref, values []value) detail {

@@ -38,10 +38,11 @@ func (a *analysis) invoke(fn *ref, c *call) value {
 	if a.nesting > maxNesting {
 		a.unfinished = "calls nest too deeply to follow"
 	}
-	if fn.depth >= 2 || fn.depth == 1 && a.recursing >= maxRecursing || a.active[fn.node] >= 8 || a.nesting > maxNesting {
+	if fn.depth >= 2 || fn.depth == 1 && a.recursing >= maxRecursing || fn.history.active >= 8 || a.nesting > maxNesting {
 		return a.share(c).cut("recursion")
 	}
-	shape := a.shapeOf(fn, c)
+	shape := &shape{a: a, left: maxShapeValues}
+	shape.addCall(fn, c)
 	s := fn.summaries[shape.sum]
 	if s != nil && (s.repeatable || shape.detail >= outline) {
 		return a.repeat(s, shape)
@@ -61,6 +62,7 @@ func (a *analysis) invoke(fn *ref, c *call) value {
 		result.refs = a.ofTypeIn(fn.scope, fn.node.Kid(3)).refs
 	}
 	s.facts, s.throws, s.repeatable = f.ends.facts, result.form == unset, a.oldestChange >= s.start
+	a.spareFrames.put(f)
 	a.oldestChange, a.repeats = min(a.oldestChange, outerChange), repeats
 
 	s.result = (&translation{a: a, from: s, left: maxCopied}).value(result.known())
@@ -189,14 +191,15 @@ func (t *translation) ref(r *ref) *ref {
 	for _, item := range r.items {
 		copied.items = append(copied.items, t.value(item))
 	}
-	slots, born := make([]slot, r.fields.len()), copied.id
+	born := copied.id
 	if !t.repeating && t.a.run != nil {
 		born = 0
 	}
-	copied.fields = &table{names: make([]string, 0, len(slots)), slots: make([]*slot, 0, len(slots))}
-	for i := range slots {
-		slots[i] = slot{value: t.value(r.fields.slots[i].value), born: born}
-		copied.fields.add(r.fields.names[i], &slots[i])
+	copied.fields = new(table)
+	copied.fields.reserve(r.fields.len())
+	for i := range r.fields.len() {
+		e := r.fields.entries[i]
+		copied.fields.add(e.name, copied.fields.newSlot(t.value(e.slot.value), born))
 	}
 	if r.unkeyed != nil {
 		copied.made(&copied.unkeyed).value = t.value(r.unkeyed.value)

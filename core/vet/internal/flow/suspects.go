@@ -35,7 +35,7 @@ func (a *analysis) noteDecorator(n *tree.Node, fn value) {
 // describesTool reports whether r has a name or a description, and a schema.
 func (r *ref) describesTool() bool {
 	return (r.fields.get("description") != nil || r.fields.get("name") != nil) &&
-		slices.ContainsFunc(r.fields.names, func(key string) bool { return mentions(key, "schema parameters") })
+		slices.ContainsFunc(r.fields.entries, func(e entry) bool { return mentions(e.name, "schema parameters") })
 }
 
 // noteRecord takes an object with a name, a schema and a function for a suspect.
@@ -73,7 +73,7 @@ func (a *analysis) noteComparison(v value) {
 	if fn == nil { // a loop at the top level
 		fn = a.newRef(functionRef)
 		body := a.scope.module.file.Body
-		fn.function = &function{node: &tree.Node{Kind: tree.Func, Line: 1, Kids: []*tree.Node{nil, body}}, scope: a.scope}
+		fn.function = &function{node: &tree.Node{Kind: tree.Func, Line: 1, Kids: []*tree.Node{nil, body}}, history: new(history), scope: a.scope}
 	}
 	h := handler{name: "tools/call", line: fn.node.Line, raw: true, dispatches: true}
 	a.enlist(&a.dispatchers, 'd', fn.value(), h)

@@ -2,88 +2,15 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
-
-// survey reads each module for signs of tools, and returns the number of nodes.
-// A module is the server's own if it has such signs, or imports one that does.
-func (a *analysis) survey() (nodes int) {
-	importers := map[*module][]*module{}
-	var own []*module
-	for _, m := range a.all {
-		a.scope = &scope{module: m}
-		m.file.Body.Walk(func(n *tree.Node) bool {
-			nodes++
-			switch n.Kind {
-			case tree.Func, tree.Class:
-				a.codeNames[n.Text] = true
-			case tree.Import:
-				a.noteImport(importers, m, n.Text)
-			case tree.Member:
-				if from := n.Kid(0); from.Is(tree.Import) && a.python() { // it may be a submodule
-					a.noteImport(importers, m, strings.TrimSuffix(from.Text, ".")+"."+n.Text)
-				}
-			}
-			if !m.own && isSignOfTools(n) {
-				m.own, own = true, append(own, m)
-			}
-			return true
-		})
-	}
-	for i := 0; i < len(own); i++ {
-		for _, m := range importers[own[i]] {
-			if !m.own {
-				m.own, own = true, append(own, m)
-			}
-		}
-	}
-	return nodes
-}
-
-func (a *analysis) noteImport(importers map[*module][]*module, from *module, name string) {
-	if m := a.findModule(name); m != nil {
-		importers[m] = append(importers[m], from)
-	}
-}
-
-func isSignOfTools(n *tree.Node) bool {
-	switch n.Kind {
-	case tree.Import:
-		return strings.Contains(n.Text, "mcp") || strings.Contains(n.Text, "modelcontextprotocol")
-	case tree.String:
-		return n.Text == "tools/call" || n.Text == "inputSchema" || n.Text == "input_schema"
-	case tree.Class:
-		return isToolClass(n.Text)
-	case tree.Call:
-		name := n.Kid(0).LastName()
-		return isRegistrarName(name) && (among(name, registrars) || mentions(name, "register add define request"))
-	case tree.Func:
-		for _, decorator := range n.Kid(2).From(0) {
-			if isRegistrarName(decorator.LastName()) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func isRegistrarName(name string) bool {
-	switch name = strings.TrimSuffix(name, "s"); {
-	case strings.HasSuffix(name, "tool"), strings.HasSuffix(name, "Tool"), name == "setRequestHandler":
-		return true
-	case strings.Contains(name, "esource") || strings.Contains(name, "rompt") || strings.Contains(name, "Tool"):
-		return name != "prompt" && among(name, registrars)
-	}
-	return false
-}
 
 // sweep runs the functions that nothing has called, and that may set the server up.
 func (a *analysis) sweep() {
 	for i := 0; i < len(a.functions) && a.budget > 0; i++ {
 		fn := a.functions[i]
-		if a.ran[fn.node] || a.isHandler[fn.node] {
+		if fn.history.ran || fn.history.isHandler {
 			continue
 		}
 		if a.startIn(fn.scope); a.maySetUp(fn) {

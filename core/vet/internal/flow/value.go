@@ -161,7 +161,10 @@ func joinAll(values []value) value {
 	v := nothing
 	var refs []*ref
 	for _, next := range values {
-		refs, next.refs = append(refs, next.refs...), nil
+		for _, r := range next.refs {
+			refs = appendRef(refs, r)
+		}
+		next.refs = nil
 		if next.form == object && next.test == nil && v.isText() {
 			v.form = unknown
 		}
@@ -196,7 +199,18 @@ func joinRefs(a, b []*ref) []*ref {
 	return sortedRefs(slices.Concat(a, b))
 }
 
+// appendRef is append, but a list of one needs no memory.
+func appendRef(refs []*ref, r *ref) []*ref {
+	if len(refs) == 0 {
+		return r.alone[:]
+	}
+	return append(refs, r)
+}
+
 func sortedRefs(refs []*ref) []*ref {
+	if len(refs) < 2 {
+		return refs
+	}
 	slices.SortFunc(refs, func(a, b *ref) int { return a.id - b.id })
 	refs = slices.Compact(refs)
 	if len(refs) <= maxDataRefs {

@@ -19,9 +19,26 @@ type link struct {
 
 // A table holds slots by name, in the order in which they were made.
 type table struct {
-	names []string
-	slots []*slot
-	index map[string]*slot // once there are many
+	entries []entry
+	index   map[string]*slot // once there are many
+	spare   []slot
+}
+
+type entry struct {
+	name string
+	slot *slot
+}
+
+// reserve gives an empty table room for n slots at once.
+func (t *table) reserve(n int) { t.entries, t.spare = make([]entry, 0, n), make([]slot, n) }
+
+func (t *table) newSlot(v value, born int) *slot {
+	if len(t.spare) == 0 {
+		return &slot{value: v, born: born}
+	}
+	s := &t.spare[0]
+	s.value, s.born, t.spare = v, born, t.spare[1:]
+	return s
 }
 
 func (t *table) get(name string) *slot {
@@ -31,22 +48,25 @@ func (t *table) get(name string) *slot {
 	case t.index != nil:
 		return t.index[name]
 	}
-	for i, n := range t.names {
-		if n == name {
-			return t.slots[i]
+	for _, e := range t.entries {
+		if e.name == name {
+			return e.slot
 		}
 	}
 	return nil
 }
 
 func (t *table) add(name string, s *slot) *slot {
-	t.names, t.slots = append(t.names, name), append(t.slots, s)
+	if t.entries == nil {
+		t.entries = make([]entry, 0, 4)
+	}
+	t.entries = append(t.entries, entry{name, s})
 	if t.index != nil {
 		t.index[name] = s
-	} else if len(t.names) > 12 {
+	} else if len(t.entries) > 12 {
 		t.index = make(map[string]*slot, 32)
-		for i, n := range t.names {
-			t.index[n] = t.slots[i]
+		for _, e := range t.entries {
+			t.index[e.name] = e.slot
 		}
 	}
 	return s
@@ -56,13 +76,13 @@ func (t *table) len() int {
 	if t == nil {
 		return 0
 	}
-	return len(t.names)
+	return len(t.entries)
 }
 
 // all yields the slots that there were when it began, and that have a value.
 func (t *table) all(yield func(string, *slot) bool) {
 	for i := range t.len() {
-		if s := t.slots[i]; s.isSet() && !yield(t.names[i], s) {
+		if e := t.entries[i]; e.slot.isSet() && !yield(e.name, e.slot) {
 			return
 		}
 	}
@@ -90,7 +110,9 @@ func (s *scope) declare(name string) *slot {
 	if found := s.vars.get(name); found != nil {
 		return found
 	}
-	return s.vars.add(name, &slot{value: nothing, born: s.born, local: true})
+	made := s.vars.newSlot(nothing, s.born)
+	made.local = true
+	return s.vars.add(name, made)
 }
 
 func (s *scope) find(name string) *slot {
