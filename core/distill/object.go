@@ -2,9 +2,8 @@ package distill
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/binary"
 	"slices"
+	"sync/atomic"
 )
 
 // An object has each key once, in its first place and with its last value.
@@ -16,29 +15,23 @@ type object struct {
 
 type member struct{ start, keyEnd, end uint32 }
 
-// A sortKey settles most comparisons without a look at the text.
-type sortKey struct {
-	high, low uint32 // the first eight bytes past what all keys share
-	index     uint32
-}
-
 func (d *document) readObject(o outline) object {
-	obj := object{members: make([]member, 0, o.count)}
-	for _, r := range o.runs {
-		for at := range d.split(r.start, r.end) {
-			keyEnd := endOfString(d.text[:at[1]], at[0])
-			if keyEnd >= at[1] || d.text[at[0]] != '"' || d.text[d.trimmed(keyEnd, at[1])[0]] != ':' {
-				d.notJSON = true
-				return object{}
-			}
-			obj.members = append(obj.members, member{uint32(at[0]), uint32(keyEnd), uint32(at[1])})
+	obj := object{members: make([]member, o.count)}
+	var malformed atomic.Bool
+	d.eachRun(o.runs, func(view *document, r run) {
+		if !view.readMembers(r, obj.members[r.first:r.first+r.count]) {
+			malformed.Store(true)
 		}
+	})
+	if malformed.Load() {
+		d.notJSON = true
+		return object{}
 	}
 	obj.sorted = d.sortKeys(obj.members)
 	for i := len(obj.sorted) - 1; i > 0; i-- {
 		a, b := obj.sorted[i-1], obj.sorted[i]
 		earlier, later := &obj.members[a.index], &obj.members[b.index]
-		if a.high == b.high && a.low == b.low && bytes.Equal(d.key(*earlier), d.key(*later)) {
+		if a.head() == b.head() && bytes.Equal(d.key(*earlier), d.key(*later)) {
 			obj.replaced = append(obj.replaced, *earlier)
 			*earlier, *later = *later, member{}
 		}
@@ -50,32 +43,17 @@ func (d *document) readObject(o outline) object {
 	return obj
 }
 
-// sortKeys leaves equal keys in input order.
-func (d *document) sortKeys(members []member) []sortKey {
-	if len(members) == 0 {
-		return nil
-	}
-	shared := d.key(members[0])
-	for i := 1; i < len(members) && len(shared) > 0; i++ {
-		key, same := d.key(members[i]), 0
-		for same < min(len(key), len(shared)) && key[same] == shared[same] {
-			same++
+// readMembers finds the members of a run, and reports whether each has a key.
+func (d *document) readMembers(r run, members []member) bool {
+	found := members[:0:len(members)]
+	for at := range d.split(r.start, r.end) {
+		keyEnd := endOfString(d.text[:at[1]], at[0])
+		if keyEnd >= at[1] || d.text[at[0]] != '"' || d.text[keyEnd] != ':' && d.text[d.trimmed(keyEnd, at[1])[0]] != ':' {
+			return false
 		}
-		shared = shared[:same]
+		found = append(found, member{uint32(at[0]), uint32(keyEnd), uint32(at[1])})
 	}
-	keys := make([]sortKey, len(members))
-	for i, m := range members {
-		var head [8]byte
-		copy(head[:], d.key(m)[len(shared):])
-		keys[i] = sortKey{binary.BigEndian.Uint32(head[:]), binary.BigEndian.Uint32(head[4:]), uint32(i)}
-	}
-	slices.SortFunc(keys, func(a, b sortKey) int {
-		if c := cmp.Compare(uint64(a.high)<<32|uint64(a.low), uint64(b.high)<<32|uint64(b.low)); c != 0 {
-			return c
-		}
-		return cmp.Or(bytes.Compare(d.key(members[a.index]), d.key(members[b.index])), cmp.Compare(a.index, b.index))
-	})
-	return keys
+	return len(found) == len(members)
 }
 
 // key returns a member's key, decoded.

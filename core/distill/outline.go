@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
+	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 )
 
 // window is about how much JSON is parsed at a time. Parsing a large document
@@ -165,6 +166,18 @@ func endOfString(text []byte, i int) int {
 		i++
 	}
 	return len(text) + 1
+}
+
+// eachRun calls do for each run, on several cores, with a view of d that it may split.
+func (d *document) eachRun(runs []run, do func(view *document, r run)) {
+	if len(runs) == 1 {
+		do(d, runs[0])
+		return
+	}
+	parallel.Each(len(runs), func(view *document, k int) {
+		view.text, view.large = d.text, d.large
+		do(view, runs[k])
+	})
 }
 
 // split yields what lies between the commas of text[start:end], trimmed.

@@ -30,7 +30,16 @@ func (w wanted) ranker(json bool) *ranker {
 	return &ranker{wanted: w, json: json, found: make([]bool, len(w.words)), shapes: map[uint64]bool{}}
 }
 
-func (k *ranker) rank(text []byte) (r rank) {
+func (k *ranker) rank(text []byte) rank {
+	r := k.match(text)
+	if r != 0 && k.errors && k.isNew(r) {
+		r |= novel
+	}
+	return r
+}
+
+// match is the part of a rank that does not depend on earlier texts.
+func (k *ranker) match(text []byte) (r rank) {
 	clear(k.found)
 	for len(text) > 0 {
 		end := len(text)
@@ -48,9 +57,6 @@ func (k *ranker) rank(text []byte) (r rank) {
 		if k.errors && r&failure == 0 && reportsError(k.folded) {
 			r |= failure
 		}
-	}
-	if r != 0 && k.errors && k.isNew(r) {
-		r |= novel
 	}
 	return r
 }
@@ -97,9 +103,25 @@ func (w wanted) rankJSON(n *node) []rank {
 	if w.nothing() {
 		return nil
 	}
-	k, ranks := w.ranker(true), make([]rank, 0, n.count)
-	for text := range n.texts() {
-		ranks = append(ranks, k.rank(text))
+	ranks := make([]rank, n.count)
+	n.doc.eachRun(n.runs, func(view *document, r run) {
+		k := w.ranker(true)
+		for i, text := range n.texts(view, r) {
+			ranks[i] = k.match(text)
+		}
+	})
+	// What is novel depends on the order, so those that matched are ranked again in turn.
+	k := w.ranker(true)
+	for _, r := range n.runs {
+		matched := ranks[min(r.first, n.count):min(r.first+r.count, n.count)]
+		if !w.errors || len(matched) == 0 || slices.Max(matched) == 0 {
+			continue
+		}
+		for i, text := range n.texts(n.doc, r) {
+			if ranks[i] != 0 {
+				ranks[i] = k.rank(text)
+			}
+		}
 	}
 	return ranks
 }

@@ -22,7 +22,7 @@ type node struct {
 type contents struct {
 	count    int // of items, or of a string's code points
 	children map[int]*node
-	runs     []run  // of an array
+	runs     []run  // of a container
 	decoded  []byte // of a string
 	object
 }
@@ -89,20 +89,24 @@ func (n *node) child(i int) *node {
 	return n.children[i]
 }
 
-// texts yields the text of each item or member of an open container.
-func (n *node) texts() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for _, m := range n.members {
-			if !yield(n.doc.text[m.start:m.end]) {
-				return
-			}
-		}
-		for i := 0; i < len(n.runs) && n.kind() == '['; i++ {
-			for at := range n.doc.split(n.runs[i].start, n.runs[i].end) {
-				if !yield(n.doc.text[at[0]:at[1]]) {
+// texts yields the index and text of each item or member in a run of an open
+// container. Members go by their numbers, as a repeated key moves them.
+func (n *node) texts(view *document, r run) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		i := r.first
+		if n.kind() == '{' {
+			for ; i < min(r.first+r.count, n.count); i++ {
+				if m := n.members[i]; !yield(i, view.text[m.start:m.end]) {
 					return
 				}
 			}
+			return
+		}
+		for at := range view.split(r.start, r.end) {
+			if !yield(i, view.text[at[0]:at[1]]) {
+				return
+			}
+			i++
 		}
 	}
 }

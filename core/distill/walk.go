@@ -1,5 +1,7 @@
 package distill
 
+import "slices"
+
 // A walker sends values to a stream in canonical order. It looks inside only
 // those that are large or may hold a cut.
 type walker struct {
@@ -47,6 +49,7 @@ type listing struct {
 	group             []byte
 	groupCut          bool
 	started, cutBegun bool
+	fetched           byte // keeps the reads that warm the cache from being compiled away
 }
 
 func (l *listing) target(cut bool) target {
@@ -75,23 +78,29 @@ func (l *listing) flush() {
 	}
 }
 
-// add sends item i, whose value lies at the given place. A member starts earlier.
-func (l *listing) add(i, start, keyEnd int, at Range) {
+// join adds the text of item i to the group, unless it is large or may hold a cut.
+func (l *listing) join(i int, text []byte) bool {
 	cut, _ := l.cut.takes(i)
-	child := l.of.children[i]
 	if cut != l.groupCut || len(l.group) > l.doc.window {
 		l.flush()
 	}
-	if at[1]-at[0] <= l.doc.window && (child == nil || child.contents == nil) {
-		l.group, l.groupCut = append(append(l.group, ','), l.doc.text[start:at[1]]...), cut
-		return
+	if child := l.of.children[i]; len(text) > l.doc.window || child != nil && child.contents != nil {
+		return false
 	}
+	l.group, l.groupCut = append(append(l.group, ','), text...), cut
+	return true
+}
+
+// enter sends item i by itself. The key is nil in an array.
+func (l *listing) enter(i int, key []byte, at Range) {
 	l.flush()
+	cut, _ := l.cut.takes(i)
 	to := l.next(cut)
-	if keyEnd > start {
-		l.inside('[', l.doc.text[start:keyEnd], to)
+	if key != nil {
+		l.inside('[', key, to)
 		l.literal(':', to)
 	}
+	child := l.of.children[i]
 	if child == nil {
 		child = &node{doc: l.doc, start: at[0], end: at[1]}
 	}
@@ -99,9 +108,21 @@ func (l *listing) add(i, start, keyEnd int, at Range) {
 }
 
 func (l *listing) members() {
-	for _, k := range l.of.sorted {
-		m := l.of.members[k.index]
-		l.add(int(k.index), int(m.start), int(m.keyEnd), l.doc.value(m))
+	// Key order jumps about the text. So a block of members is fetched into the cache
+	// first, in loops so plain that their waits for memory overlap.
+	var block [64]member
+	for keys := range slices.Chunk(l.of.sorted, len(block)) {
+		for j, k := range keys {
+			block[j] = l.of.members[k.index]
+		}
+		for _, m := range block[:len(keys)] {
+			l.fetched += l.doc.text[m.start] + l.doc.text[m.end-1]
+		}
+		for j, k := range keys {
+			if m := block[j]; !l.join(int(k.index), l.doc.text[m.start:m.end]) {
+				l.enter(int(k.index), l.doc.text[m.start:m.keyEnd], l.doc.value(m))
+			}
+		}
 	}
 	for _, m := range l.of.replaced { // they have to be JSON all the same
 		at := l.doc.value(m)
@@ -120,7 +141,9 @@ func (l *listing) items() {
 		}
 		i := r.first
 		for at := range l.doc.split(r.start, r.end) {
-			l.add(i, at[0], at[0], at)
+			if !l.join(i, l.doc.text[at[0]:at[1]]) {
+				l.enter(i, nil, at)
+			}
 			i++
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -14,9 +13,6 @@ type wanted struct {
 	words  [][]byte // of the query, folded
 	errors bool
 }
-
-var errorWords = [...]string{"error", "fail", "fatal", "panic", "exception", "traceback", "critical", "denied",
-	"refused", "timed out", "abort", "segfault", "killed", "severe", "err!"}
 
 func wantedBy(opts Options) wanted {
 	want, seen := wanted{errors: opts.Fill}, map[string]bool{}
@@ -52,6 +48,15 @@ func classOf(r rune) class {
 	return separator
 }
 
+// lowerASCII is 0 for a byte that [fold] has to look at more closely.
+var lowerASCII = func() (table [256]byte) {
+	for c := range rune(utf8.RuneSelf) {
+		table[c] = byte(unicode.ToLower(c))
+	}
+	table['\\'] = 0
+	return table
+}()
+
 // fold appends text in lower case. If it is JSON, its escapes are undone as far
 // as words need.
 func fold(dst, text []byte, json bool) []byte {
@@ -59,15 +64,8 @@ func fold(dst, text []byte, json bool) []byte {
 		at := len(dst)
 		dst = slices.Grow(dst, len(text))
 		out, plain := dst[at:at+len(text)], 0
-		for i, c := range text {
-			if c >= utf8.RuneSelf || c == '\\' {
-				break
-			}
-			var lower byte
-			if c-'A' < 26 {
-				lower = 'a' - 'A'
-			}
-			out[i], plain = c+lower, i+1
+		for ; plain < len(text) && lowerASCII[text[plain]] != 0; plain++ {
+			out[plain] = lowerASCII[text[plain]]
 		}
 		if dst, text = dst[:at+plain], text[plain:]; len(text) == 0 {
 			break
@@ -103,32 +101,5 @@ func hasWord(text, word []byte) bool {
 		left, _ := utf8.DecodeLastRune(before)
 		right, _ := utf8.DecodeRune(after)
 		return classOf(left) != spaced && classOf(right) != spaced || classOf(first) == unspaced
-	})
-}
-
-// reportsError passes over what only says that there was none, such as
-// "error": null, failed=0 and 0 errors.
-func reportsError(text []byte) bool {
-	return slices.ContainsFunc(errorWords[:], func(word string) bool {
-		return occurs(text, []byte(word), func(before, after []byte) bool {
-			if s := " " + string(before[max(len(before)-4, 0):]); strings.HasSuffix(s, " 0 ") || strings.HasSuffix(s, " no ") {
-				return false
-			}
-			after = bytes.TrimLeft(after[:min(len(after), 40)], `abcdefghijklmnopqrstuvwxyz_"`)
-			if len(after) == 0 || after[0] != ':' && after[0] != '=' {
-				return true
-			}
-			value := bytes.TrimLeft(after[1:], " ")
-			if len(value) > 0 && (value[0] == '[' || value[0] == '{') { // its inside may start on the next line
-				return !bytes.HasPrefix(bytes.TrimLeft(value[1:], jsonSpace), []byte{closer(value[0])})
-			}
-			if end := bytes.IndexAny(value, ",;\r\n"); end >= 0 {
-				value = value[:end]
-			}
-			if after[0] == '=' {
-				value, _, _ = bytes.Cut(value, []byte(" "))
-			}
-			return !slices.Contains([]string{"null", "nil", "none", "false", "0", `""`}, string(bytes.TrimRight(value, " }]")))
-		})
 	})
 }
