@@ -14,7 +14,7 @@ func (m *Meter) decide(requests []*request) error {
 		return ErrClosed
 	}
 	month := m.config.thisMonth()
-	keys, unreadable := m.keys.current(m.config.Keys)
+	keys, unreadable := m.rosterFor(requests)
 	var valid []*request
 	for _, r := range requests {
 		if r.err, r.Month = r.abandoned(), month; r.err == nil && r.hash != "" {
@@ -32,6 +32,18 @@ func (m *Meter) decide(requests []*request) error {
 		}
 	}
 	return m.record(requests)
+}
+
+// rosterFor skims the keys file for a meter's first request, which is the only one
+// that a command makes. A meter that is asked again keeps all the entries.
+func (m *Meter) rosterFor(requests []*request) (*roster, error) {
+	first := !m.asked && len(requests) == 1
+	if m.asked = true; first {
+		if r := skimRoster(m.config.Keys, requests[0].hash); r != nil {
+			return r, nil
+		}
+	}
+	return m.keys.current(m.config.Keys)
 }
 
 // identify finds r's cap, or a reason to deny it that needs no database.

@@ -90,6 +90,7 @@ type Meter struct {
 	turn   sync.Mutex // held while a group is decided; it guards the rest
 	keys   watch
 	db     *sqlite.DB
+	asked  bool
 	closed bool
 }
 

@@ -17,6 +17,9 @@ import (
 // maxKeysFile holds over a million keys.
 const maxKeysFile = 256 << 20
 
+// rosterFlaws make a keys file unreadable.
+const rosterFlaws = canon.NonFinite | canon.InvalidUTF8
+
 // A Key is one entry of the keys file.
 type Key struct {
 	ID        string // the start of Hash
@@ -37,6 +40,7 @@ func (e InputError) Error() string { return string(e) }
 type roster struct {
 	path    string
 	missing bool
+	partial bool // it is from [skimRoster], and has no root
 	root    canon.Value
 	entries map[string]canon.Value // by hash
 }
@@ -75,7 +79,7 @@ func keysGap(path string, err error) error {
 func parseRoster(text []byte) (*roster, error) {
 	doc, err := canon.Parse(text)
 	if err == nil {
-		err = doc.Refuse(canon.NonFinite | canon.InvalidUTF8)
+		err = doc.Refuse(rosterFlaws)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("it is no keys file (%w); check the path, or repair the file", err)

@@ -103,6 +103,9 @@ func (c Config) setUp(tx *sql.Tx, r *roster) error {
 // the one key that has its ID.
 func (c Config) migrate(tx *sql.Tx, r *roster) error {
 	archive, err := archiveName(tx)
+	if err == nil && r.partial {
+		r, err = needRoster(c.Keys)
+	}
 	if err != nil {
 		return err
 	}
