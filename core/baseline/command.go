@@ -25,8 +25,8 @@ const (
 
 // A Command is a [Runner] that starts a shell command for each probe, gives it the
 // prompt on stdin, and takes its stdout for the answer. A time-out, too much
-// output or the end of the context kills its whole process group. Credentials are
-// redacted from its description and its errors.
+// output, or the end of the context or of this process, kills its whole process
+// group. Credentials are redacted from its description and its errors.
 type Command struct {
 	Line    string
 	Timeout time.Duration // 0 means [DefaultTimeout]
