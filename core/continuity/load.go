@@ -14,14 +14,11 @@ import (
 
 // parseObject returns the JSON object in text, if it has one value to hash.
 func parseObject(text []byte) (canon.Value, error) {
-	doc, err := canon.Parse(text)
-	if err != nil {
-		return canon.Value{}, err
+	v, err := canon.ParseObject(text, canon.InvalidUTF8|canon.DuplicateKey|canon.LoneSurrogate|canon.NonFinite)
+	if errors.Is(err, canon.ErrNotObject) {
+		err = fmt.Errorf(`%w; give {"NAME": VALUE, ...}`, err)
 	}
-	if doc.Root().Kind() != canon.Object {
-		return canon.Value{}, errors.New(`it is not a JSON object; give {"NAME": VALUE, ...}`)
-	}
-	return doc.Root(), doc.Refuse(canon.InvalidUTF8 | canon.DuplicateKey | canon.LoneSurrogate | canon.NonFinite)
+	return v, err
 }
 
 func readObject(path string) (canon.Value, error) {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -40,35 +39,24 @@ answers are model-labelled.`,
 	Complete: subcommands("register", "compare", "starter", "selftest"),
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		return baselineCommand{
-			flags:   flags,
 			probes:  textFlag(flags, "probes", "the `PATH` of a JSON Lines file or a folder of them (compare: the registered path)"),
-			cmd:     textFlag(flags, "cmd", "the shell command, `CMD`, that answers a prompt"),
 			label:   flags.String("label", "", "register: a `LABEL` for the registration and its file"),
 			scoring: flags.String("scoring", "v2", "register: the `VERSION` of the scoring rules, v2 or the stricter v3"),
 			against: textFlag(flags, "against", "compare: the registration `FILE`"),
 			maxDrop: flags.Float64("max-drop", 0, "compare: exit 1 if the mean score falls by more than `X`"),
 			out:     textFlag(flags, "out", "the `DIR` for the result (default: registrations, or comparisons)"),
-			ledger:  flags.String("ledger", "arcaeon_baseline_ledger.jsonl", "the `LEDGER` that vouches for registrations; \"\" for none"),
-			timeout: flags.Float64("timeout", baseline.DefaultTimeout.Seconds(), "the `SECONDS` that CMD has for one probe"),
-			jobs:    countFlag(flags, "jobs", 1, "ask `N` probes at once (default 1)"),
-			json:    flags.Bool("json", false, "print the result as JSON"),
+			probeFlags: newProbeFlags(flags, "",
+				flags.String("ledger", "arcaeon_baseline_ledger.jsonl", "the `LEDGER` that vouches for registrations; \"\" for none")),
+			json: flags.Bool("json", false, "print the result as JSON"),
 		}.dispatch
 	},
 }
 
 type baselineCommand struct {
-	flags                                             *pflag.FlagSet
-	probes, cmd, label, scoring, against, out, ledger *string
-	maxDrop, timeout                                  *float64
-	jobs                                              *int64
-	json                                              *bool
-}
-
-// A baselineForm is a subcommand's syntax.
-type baselineForm struct {
-	operands        int // at most
-	needed, allowed []string
-	run             verb.Run
+	probeFlags
+	probes, label, scoring, against, out *string
+	maxDrop                              *float64
+	json                                 *bool
 }
 
 func (c baselineCommand) dispatch(env *verb.Env, args []string) (verb.Outcome, error) {
@@ -76,7 +64,7 @@ func (c baselineCommand) dispatch(env *verb.Env, args []string) (verb.Outcome, e
 		return verb.Outcome{}, verb.Usagef("say what to do")
 	}
 	running := []string{"out", "ledger", "timeout", "jobs", "json"}
-	form, known := map[string]baselineForm{
+	form, known := map[string]probeForm{
 		"register": {0, []string{"probes", "label", "cmd"}, slices.Concat(running, []string{"scoring"}), c.register},
 		"compare":  {0, []string{"against", "cmd"}, slices.Concat(running, []string{"probes", "max-drop"}), c.compare},
 		"starter":  {1, nil, nil, writeStarter},
@@ -90,36 +78,14 @@ func (c baselineCommand) dispatch(env *verb.Env, args []string) (verb.Outcome, e
 	if err := c.check(args[0], form, len(args)-1); err != nil {
 		return verb.Outcome{}, err
 	}
+	if !(*c.maxDrop >= 0) || math.IsInf(*c.maxDrop, 0) {
+		return verb.Outcome{}, verb.Usagef("--max-drop must be 0 or more, in points of the mean score, such as 0.05")
+	}
 	outcome, err := form.run(env, args[1:])
 	if _, bad := errors.AsType[*baseline.InputError](err); bad || wrongPath(err) {
 		err = verb.BadInput(err)
 	}
 	return outcome, err
-}
-
-func (c baselineCommand) check(name string, form baselineForm, operands int) (err error) {
-	const maxJobs, maxTimeout = 256, 365 * 24 * time.Hour
-	c.flags.Visit(func(f *pflag.Flag) {
-		if f.Name != "legacy-exit" && !slices.Contains(form.needed, f.Name) && !slices.Contains(form.allowed, f.Name) {
-			err = verb.Usagef("--%s does not go with %s", f.Name, name)
-		}
-	})
-	missing := slices.IndexFunc(form.needed, func(flag string) bool { return !c.flags.Changed(flag) })
-	switch {
-	case operands > form.operands: // which are not shown, as they may be part of CMD
-		return verb.Usagef("%s was given too many arguments; put CMD in quotes, and name one file for each flag", name)
-	case missing >= 0:
-		return verb.Usagef("%s needs --%s", name, form.needed[missing])
-	case !(*c.timeout >= 0.001 && *c.timeout <= maxTimeout.Seconds()):
-		return verb.Usagef("--timeout must be a number of seconds, from 0.001 up to a year")
-	case !(*c.maxDrop >= 0) || math.IsInf(*c.maxDrop, 0):
-		return verb.Usagef("--max-drop must be 0 or more, in points of the mean score, such as 0.05")
-	case *c.ledger == stdinPath:
-		return verb.Usagef("LEDGER must be the path of a file")
-	case *c.jobs > maxJobs:
-		return verb.Usagef("--jobs must be at most %d", maxJobs)
-	}
-	return err
 }
 
 func writeStarter(env *verb.Env, args []string) (verb.Outcome, error) {

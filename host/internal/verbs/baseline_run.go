@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/baseline"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
-	"github.com/arcaeon-go/arcaeon/host/internal/terminal"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -30,7 +28,7 @@ func (c baselineCommand) register(env *verb.Env, _ []string) (verb.Outcome, erro
 		return verb.Outcome{}, err
 	}
 	var reg *baseline.Registration
-	if err := c.asking(env, set, func(ctx context.Context, run baseline.Run) (err error) {
+	if err := c.asking(env, len(set.Probes), func(ctx context.Context, run baseline.Run) (err error) {
 		reg, err = run.Register(ctx, *c.label, set, semantics)
 		return err
 	}); err != nil {
@@ -65,7 +63,7 @@ func (c baselineCommand) compare(env *verb.Env, _ []string) (verb.Outcome, error
 		comparison.MaxDrop = c.maxDrop
 	}
 	var report *baseline.Report
-	if err := c.asking(env, set, func(ctx context.Context, run baseline.Run) (err error) {
+	if err := c.asking(env, len(set.Probes), func(ctx context.Context, run baseline.Run) (err error) {
 		comparison.Run = run
 		report, err = c.archive(env, "comparisons").Compare(ctx, comparison)
 		return err
@@ -90,42 +88,4 @@ func (c baselineCommand) probesOf(reg *baseline.Registration) (*baseline.Set, er
 
 func (c baselineCommand) archive(env *verb.Env, dir string) baseline.Archive {
 	return baseline.Archive{Dir: cmp.Or(*c.out, dir), Ledger: *c.ledger, Warn: func(message string) { env.Notef("warning: %s", message) }}
-}
-
-// asking gives work a run of CMD that a signal stops, and that tells on stderr how
-// far it is and why its first few unscored probes are so.
-func (c baselineCommand) asking(env *verb.Env, set *baseline.Set, work func(context.Context, baseline.Run) error) error {
-	const explained = 3
-	ctx, stop := untilStopped()
-	defer stop()
-	watched, done, failed, shown := terminal.Is(env.Stderr), 0, 0, 0
-	erase := func() {
-		if shown > 0 {
-			fmt.Fprintf(env.Stderr, "\r%*s\r", shown, "")
-		}
-	}
-	show := func() {
-		if watched {
-			shown, _ = fmt.Fprintf(env.Stderr, "\r%d of %d probes done, %d unscored", done, len(set.Probes), failed)
-		}
-	}
-	defer erase()
-	show()
-	err := work(ctx, baseline.Run{
-		Runner: baseline.Command{Line: *c.cmd, Timeout: time.Duration(*c.timeout * float64(time.Second)), Env: verb.Environ()},
-		Jobs:   int(*c.jobs),
-		Done: func(item baseline.Item) {
-			if done++; item.Score == nil {
-				if failed++; failed <= explained {
-					erase()
-					env.Notef("probe %q is unscored: %s", item.ID, item.Error)
-				}
-			}
-			show()
-		},
-	})
-	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted after %d of %d probes; nothing was recorded", done, len(set.Probes))
-	}
-	return err
 }

@@ -43,34 +43,29 @@ manifests or snapshots, and appends it to ` + dropsLedger + `.
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		ledger := flags.String("ledger", "", "append a row to `LEDGER`; for verify, it must also vouch for the snapshot")
 		return continuityCommand{
-			shell: baselineCommand{
-				flags: flags, maxDrop: new(0.0), ledger: ledger,
-				cmd:     textFlag(flags, "cmd", "verify: the shell command, `CMD`, that answers a prompt"),
-				timeout: flags.Float64("timeout", baseline.DefaultTimeout.Seconds(), "verify: the `SECONDS` that CMD has for one probe"),
-				jobs:    countFlag(flags, "jobs", 1, "verify: ask `N` probes at once (default 1)"),
-			},
+			probeFlags: newProbeFlags(flags, "verify: ", ledger),
+
 			label:    textFlag(flags, "label", "snapshot: its `LABEL` (default continuity)"),
 			scheme:   textFlag(flags, "id-scheme", "snapshot: the `SCHEME` that names an array's items, index (default) or content"),
 			answers:  textFlag(flags, "answers", "verify: the `FILE` of answers"),
 			loose:    flags.Bool("loose", false, "verify: accept an answer that merely contains the declared value"),
 			severity: flags.StringToString("severity", nil, "verify: label a field's divergences, as `FIELD=LEVEL`"),
-			ledger:   ledger,
 		}.dispatch
 	},
 }
 
 type continuityCommand struct {
-	shell                          baselineCommand // checks the flags, and runs CMD
-	label, scheme, answers, ledger *string
-	loose                          *bool
-	severity                       *map[string]string
+	probeFlags
+	label, scheme, answers *string
+	loose                  *bool
+	severity               *map[string]string
 }
 
 func (c continuityCommand) dispatch(env *verb.Env, args []string) (verb.Outcome, error) {
 	if len(args) == 0 {
 		return verb.Outcome{}, verb.Usagef("say what to do")
 	}
-	form, known := map[string]baselineForm{
+	form, known := map[string]probeForm{
 		"snapshot": {operands: 1, allowed: []string{"label", "id-scheme", "ledger"}, run: c.snapshot},
 		"verify":   {operands: 1, allowed: []string{"answers", "cmd", "timeout", "jobs", "loose", "severity", "ledger"}, run: c.verify},
 		"diff":     {operands: 2, allowed: []string{"ledger"}, run: c.diff},
@@ -81,10 +76,10 @@ func (c continuityCommand) dispatch(env *verb.Env, args []string) (verb.Outcome,
 		return verb.Outcome{}, verb.Usagef("there is no subcommand %q", args[0])
 	case len(args)-1 < form.operands:
 		return verb.Outcome{}, verb.Usagef("%s lacks a file", args[0])
-	case *c.ledger == "" && c.shell.flags.Changed("ledger") && args[0] != "diff":
+	case *c.ledger == "" && c.flags.Changed("ledger") && args[0] != "diff":
 		return verb.Outcome{}, verb.Usagef("LEDGER must be the path of a file")
 	}
-	if err := c.shell.check(args[0], form, len(args)-1); err != nil {
+	if err := c.check(args[0], form, len(args)-1); err != nil {
 		return verb.Outcome{}, err
 	}
 	return form.run(env, args[1:])
@@ -121,7 +116,7 @@ func (c continuityCommand) snapshot(env *verb.Env, args []string) (verb.Outcome,
 }
 
 func (c continuityCommand) verify(env *verb.Env, args []string) (verb.Outcome, error) {
-	if (*c.answers == "") == (*c.shell.cmd == "") {
+	if (*c.answers == "") == (*c.cmd == "") {
 		return verb.Outcome{}, verb.Usagef("verify needs either --answers FILE or --cmd CMD")
 	}
 	v, err := c.restate(env, args[0])
@@ -154,7 +149,7 @@ func (c continuityCommand) restate(env *verb.Env, path string) (v *continuity.Ve
 		return err
 	}
 	if *c.answers == "" {
-		err = c.shell.asking(env, &baseline.Set{Probes: s.Probes}, verify)
+		err = c.asking(env, len(s.Probes), verify)
 		return v, err
 	}
 	answers, err := continuity.ReadAnswers(*c.answers)
@@ -181,7 +176,7 @@ func (c continuityCommand) diff(env *verb.Env, args []string) (verb.Outcome, err
 	if len(dropped) > 0 {
 		env.Notef("dropped or changed, %d of %d: %.1000s", len(dropped), r.Pre.Count, strings.Join(dropped, ", "))
 	}
-	if !c.shell.flags.Changed("ledger") {
+	if !c.flags.Changed("ledger") {
 		*c.ledger = dropsLedger
 	}
 	return deliverCompaction(env, r, *c.ledger)
