@@ -49,14 +49,10 @@ func ReadOffers(path string) (*Offers, error) {
 }
 
 func parseOffers(text []byte) (*Offers, error) {
-	doc, err := canon.Parse(text)
-	if err == nil {
-		err = doc.Refuse(canon.InvalidUTF8 | canon.DuplicateKey)
-	}
+	root, err := canon.ParseObject(text, canon.InvalidUTF8|canon.DuplicateKey)
 	if err != nil {
 		return nil, err
 	}
-	root := doc.Root()
 	if schema := root.Get("schema"); !schema.Unset() && schema.Text() != offersSchema {
 		return nil, fmt.Errorf(`its "schema" is not %s`, offersSchema)
 	}

@@ -3,6 +3,7 @@ package verdict
 import (
 	"errors"
 	"io/fs"
+	"syscall"
 )
 
 // A Reason is the fixed word for why a check is incomplete.
@@ -27,6 +28,9 @@ type Gap struct {
 	Detail    string `json:"reason"` // the cause and the fix, in prose
 }
 
+// ErrNotRegular reports a folder, device or pipe where a file must be.
+var ErrNotRegular = errors.New("is not a regular file")
+
 // FileGap describes a file that could not be opened or read.
 func FileGap(lookedFor, path string, err error) *Gap {
 	if errors.Is(err, fs.ErrNotExist) {
@@ -35,7 +39,14 @@ func FileGap(lookedFor, path string, err error) *Gap {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok && failed.Error() == err.Error() {
 		err = failed.Err // the path is in Where
 	}
-	return &Gap{lookedFor, path, ReasonUnreadable, err.Error()}
+	detail := err.Error()
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		detail += "; check its permissions, and those of its folder"
+	case errors.Is(err, ErrNotRegular), errors.Is(err, syscall.EISDIR):
+		detail += "; give the path of a file"
+	}
+	return &Gap{lookedFor, path, ReasonUnreadable, detail}
 }
 
 // AsError returns g as a [*GapError].

@@ -70,7 +70,7 @@ func TestFileGap(t *testing.T) {
 		detail string
 	}{
 		{&fs.PathError{Op: "open", Path: "/resolved", Err: fs.ErrNotExist}, ReasonMissing, "no such file; check the path"},
-		{&fs.PathError{Op: "open", Path: "/resolved", Err: fs.ErrPermission}, ReasonUnreadable, "permission denied"},
+		{&fs.PathError{Op: "open", Path: "/resolved", Err: fs.ErrPermission}, ReasonUnreadable, "permission denied; check its permissions, and those of its folder"},
 		{errors.New("bad line"), ReasonUnreadable, "bad line"},
 	} {
 		want := Gap{"a ledger", "as/given", c.reason, c.detail}

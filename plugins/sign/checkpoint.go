@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"net/url"
 	"os"
 	"slices"
@@ -74,7 +73,7 @@ func (s *signing) prepare(c *sdk.Call) (err error) {
 	// Before the lock, so that a mistyped path leaves no file behind.
 	info, err := os.Stat(s.ledger)
 	if err == nil && !info.Mode().IsRegular() {
-		err = errors.New("it is not a regular file")
+		err = verdict.ErrNotRegular
 	}
 	if err != nil {
 		return fileGap("a ledger", s.ledger, err)

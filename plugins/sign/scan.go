@@ -97,7 +97,7 @@ func unauthenticated(misfit error, path string) error {
 		return misfit
 	}
 	return gapf("a checkpoint that fits the ledger", path, verdict.ReasonUnreadable,
-		`%v, or the checkpoint is damaged: "arcaeon check" tells which`, misfit)
+		`it does not fit the ledger, so either the checkpoint is damaged, or the ledger was cut, rewritten or is another; "arcaeon check" tells which`)
 }
 
 // bound checks that the tree fixes all that its rows say.

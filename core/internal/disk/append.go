@@ -9,13 +9,15 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
 // newMode keeps new files private: rows often hold personal data.
 const newMode = 0o600
 
 // ErrNotRegular reports a folder, device or pipe where a file must be.
-var ErrNotRegular = errors.New("is not a regular file")
+var ErrNotRegular = verdict.ErrNotRegular
 
 // A Locked is a file that is open for appending, under its exclusive lock.
 type Locked struct {

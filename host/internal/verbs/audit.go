@@ -151,6 +151,8 @@ func (c auditCommand) export(env *verb.Env, path, folder string) (verb.Outcome, 
 	done()
 	if _, ok := errors.AsType[audit.RequestError](err); ok {
 		err = verb.BadInput(err)
+	} else if wrongPath(err) {
+		err = fmt.Errorf("cannot write the bundle: %w; check the path and its permissions", err)
 	}
 	if err != nil {
 		return verb.Outcome{}, err

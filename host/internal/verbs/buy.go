@@ -27,7 +27,7 @@ the list has on sale are shown.`,
 			}
 			offers, err := hosted.ReadOffers(cmp.Or(*file, os.Getenv("ARCAEON_OFFERS_FILE")))
 			if err != nil {
-				return verb.Outcome{}, verb.BadInput(err)
+				return verb.Outcome{}, verb.BadInput(fmt.Errorf("%w; without --offers and ARCAEON_OFFERS_FILE, the built-in list is used", err))
 			}
 			env.Notef("offers as of %.40s; check the price before you pay", cmp.Or(offers.Updated, "an unknown date"))
 			if len(args) == 0 {

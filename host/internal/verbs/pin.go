@@ -3,6 +3,7 @@ package verbs
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -80,6 +81,9 @@ func takePin(env *verb.Env, req pin.Request, report func(error)) (pin.Pin, error
 	done()
 	if errors.Is(err, pin.ErrNamespace) {
 		return taken, verb.BadInput(err)
+	}
+	if wrongPath(err) {
+		err = fmt.Errorf("cannot write the pin file: %w; check the path and its permissions", err)
 	}
 	if err != nil {
 		report(err)
