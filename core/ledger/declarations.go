@@ -11,9 +11,9 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/canon"
 )
 
-// MaxDeclarable is how many of a ledger's first breaks can be declared. A
+// maxDeclarable is how many of a ledger's first breaks can be declared. A
 // declaration follows its break, so each has to be remembered until the end.
-const MaxDeclarable = 100_000
+const maxDeclarable = 100_000
 
 const (
 	declarationOp = "chain_break_declared"
@@ -92,7 +92,7 @@ func (d *declarations) add(l *Line) {
 	if !ok || row.Get("op").Text() != declarationOp || !hasKeys(row, "orphan_sha256") || strings.TrimSpace(c.why) == "" {
 		return
 	}
-	if line >= l.Number && d.ahead < MaxDeclarable {
+	if line >= l.Number && d.ahead < maxDeclarable {
 		d.ahead++
 	} else if d.find(line) == nil {
 		return
@@ -119,7 +119,7 @@ func (d *declarations) watch(v *verifier, l *Line, e *entry, prev []byte) bool {
 		d.open = false
 	}
 	follows := wasOpen && e.finding <= mismatch && !v.opts.Strict
-	declarable := (e.finding == mismatch || e.finding == unchained) && v.breaks+d.breaks < MaxDeclarable
+	declarable := (e.finding == mismatch || e.finding == unchained) && v.breaks+d.breaks < maxDeclarable
 	if !follows && !declarable {
 		return false
 	}

@@ -61,7 +61,7 @@ func (v *verifier) toDeclare(path string, line int64) (*suspect, error) {
 		}
 	}
 	rule := fmt.Sprintf("only %q and %q can be declared, among a ledger's first %d breaks",
-		findingWords[mismatch], findingWords[unchained], MaxDeclarable)
+		findingWords[mismatch], findingWords[unchained], maxDeclarable)
 	switch {
 	case r.isPinFile:
 		return nil, notALedger(path, errPinFile)

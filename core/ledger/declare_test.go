@@ -65,10 +65,10 @@ func TestChainAfterADeclaredUnchainedRow(t *testing.T) {
 
 func TestOnlyTheFirstBreaksCanBeDeclared(t *testing.T) {
 	const broken = `{"chain": "x"}`
-	last, past := declarationOf(MaxDeclarable, broken, "why", ""), declarationOf(MaxDeclarable+1, broken, "why", "")
-	text := strings.Repeat("0\n", MaxDeclarable-1) + joinLines(broken, broken, seal("x", last), seal(chainFor("x", last), past))
+	last, past := declarationOf(maxDeclarable, broken, "why", ""), declarationOf(maxDeclarable+1, broken, "why", "")
+	text := strings.Repeat("0\n", maxDeclarable-1) + joinLines(broken, broken, seal("x", last), seal(chainFor("x", last), past))
 	r := verifyText(text, Options{})
-	if r.Breaks != MaxDeclarable || r.DeclaredBreaks != 1 || r.Declared[0].Line != MaxDeclarable {
+	if r.Breaks != maxDeclarable || r.DeclaredBreaks != 1 || r.Declared[0].Line != maxDeclarable {
 		t.Errorf("got %v", outcomeOf(r))
 	}
 }

@@ -43,19 +43,14 @@ func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 
 // Trim removes the spaces, tabs and CRs around a line.
 func Trim(line []byte) []byte {
-	start, end := Bounds(line, 0, len(line))
-	return line[start:end]
-}
-
-// Bounds is Trim for text[start:end], by offsets.
-func Bounds(text []byte, start, end int) (int, int) {
-	for start < end && isSpace(text[start]) {
+	start, end := 0, len(line)
+	for start < end && isSpace(line[start]) {
 		start++
 	}
-	for start < end && isSpace(text[end-1]) {
+	for start < end && isSpace(line[end-1]) {
 		end--
 	}
-	return start, end
+	return line[start:end]
 }
 
 func isSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r') }
