@@ -3,8 +3,9 @@ package main
 import "fmt"
 
 func auditCases() []benchCase {
+	folderFor := func(b *bench, w workload) string { return b.temp(fmt.Sprint("bundle-", w.rows)) }
 	export := func(b *bench, w workload) sampler {
-		folder := b.temp("bundle")
+		folder := folderFor(b, w)
 		return fromScratch(folder, b.time(b.arcaeon(prints("Verdict: VERIFIED"), "audit", "export", w.path, folder)))
 	}
 	exportOf := func(work string, size func(*bench) float64, pace pace) benchCase {
@@ -18,19 +19,28 @@ func auditCases() []benchCase {
 			},
 		}
 	}
-	return []benchCase{
-		exportOf("audit export", (*bench).size, usual),
-		exportOf("audit export, a 10 kB ledger", func(*bench) float64 { return smallSize }, brief),
-		{
-			work: "audit verify, a bundle", baseline: "verify, openssl dgst", unit: seconds,
+	verify := func(b *bench, w workload) sampler {
+		_, err := export(b, w)()
+		b.keep(err)
+		return b.time(b.arcaeon(prints(fmt.Sprintf("^VERIFIED: %d records", w.rows)), "audit", "verify", folderFor(b, w)))
+	}
+	verifyOf := func(work string, size func(*bench) float64, pace pace) benchCase {
+		return benchCase{
+			work: work, baseline: "verify, openssl dgst", unit: seconds, pace: pace,
 			setUp: func(b *bench) (ours, baseline sampler) {
-				w := b.ledger(calls, b.size())
-				_, err := export(b, w)()
-				b.keep(err)
-				return b.time(b.arcaeon(prints(fmt.Sprintf("^VERIFIED: %d records", w.rows)), "audit", "verify", b.temp("bundle"))),
-					inTurn(b.time(b.verify(w)), b.openssl(w.path))
+				w := b.ledger(calls, size(b))
+				return verify(b, w), inTurn(b.time(b.verify(w)), b.openssl(w.path))
 			},
-		},
+		}
+	}
+	small := func(*bench) float64 { return smallSize }
+	return []benchCase{
+		exportOf("audit export, a 10 kB ledger", small, brief),
+		exportOf("audit export, 200 MB", (*bench).size, usual),
+		againstATenthOfALedger("audit export", export),
+		verifyOf("audit verify, a bundle of 10 kB", small, brief),
+		verifyOf("audit verify, a bundle of 200 MB", (*bench).size, usual),
+		againstATenthOfALedger("audit verify", verify),
 	}
 }
 

@@ -14,8 +14,14 @@ func logCases() []benchCase {
 				return writingRate(path, all.rows, b.time(our)), writingRate(path, few.rows, b.time(their))
 			},
 		},
+		againstATenthOfALedger("log --stream", func(b *bench, w workload) sampler {
+			path := b.temp("streamed.jsonl")
+			log := b.arcaeon(printsLines(w.rows), "log", path, "--stream")
+			log.stdin = w.path
+			return fromScratch(path, b.time(log))
+		}),
 		oneLogCall("log one row, a 10 kB ledger", func(*bench) float64 { return smallSize }),
-		oneLogCall("log one row, 5 × size", func(b *bench) float64 { return 5 * b.size() }),
+		oneLogCall("log one row, a 1 GB ledger", func(b *bench) float64 { return 5 * b.size() }),
 	}
 }
 

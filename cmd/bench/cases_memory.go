@@ -12,8 +12,8 @@ func memoryCases(large bool) []benchCase {
 	}
 	if large {
 		cases = append(cases,
-			memoryCase("10 × size", calls, 10, false),
-			memoryCase("10 × size, every line broken", tiny, 10, true))
+			memoryCase("2 GB", calls, 10, false),
+			memoryCase("2 GB, every line broken", tiny, 10, true))
 	}
 	return cases
 }

@@ -32,13 +32,13 @@ func signCases() (cases []benchCase) {
 	short := func(b *bench) workload { return b.ledger(tiny, b.size()) }
 	long := func(b *bench) workload { return b.ledger(huge, b.size()) }
 	for _, v := range verbs {
-		cases = append(cases, v.timed("tool calls", large), v.timed("tiny rows", short), v.briefly("a 10 kB ledger", small))
+		cases = append(cases, v.timed("tool calls", large), v.timed("tiny rows", short), v.briefly("a 10 kB ledger", small), v.growth())
 		if canMeasurePeak {
 			cases = append(cases, v.memory("tiny rows", short), v.memory("2 MB rows", long))
 		}
 	}
 	checkProof := signVerb{name: "check a proof", command: (*bench).checkProof}
-	return append(cases, checkProof.briefly("of a 10 kB ledger", small), checkProof.timed("of a full-size ledger", large))
+	return append(cases, checkProof.briefly("of a 10 kB ledger", small), checkProof.timed("of a 200 MB ledger", large))
 }
 
 func (v signVerb) timed(input string, ledger func(*bench) workload) benchCase {
@@ -49,6 +49,12 @@ func (v signVerb) timed(input string, ledger func(*bench) workload) benchCase {
 			return b.time(v.command(b, s)), b.time(b.verify(s.workload))
 		},
 	}
+}
+
+func (v signVerb) growth() benchCase {
+	c := againstATenthOfALedger("sign: "+v.name, func(b *bench, w workload) sampler { return b.time(v.command(b, b.signed(w))) })
+	c.builds = true
+	return c
 }
 
 // briefly is for a ledger so small that starting the plugin is most of the work.

@@ -23,6 +23,7 @@ func verifyCases() []benchCase {
 				return b.time(b.verify(w)), b.time(b.python(prints(fmt.Sprintf(`^%d\s`, w.rows)), "verify", w.path))
 			},
 		},
+		againstATenthOfALedger("verify", func(b *bench, w workload) sampler { return b.time(b.verify(w)) }),
 		{
 			work: "verify, a 10 kB ledger", baseline: emptyProgram, unit: seconds, pace: brief,
 			setUp: func(b *bench) (ours, baseline sampler) {
@@ -30,7 +31,7 @@ func verifyCases() []benchCase {
 			},
 		},
 		{
-			work: "verify, 1,000 such in a folder", baseline: openssl, unit: seconds,
+			work: "verify, a folder of 1,000 ledgers of 10 kB", baseline: openssl, unit: seconds,
 			setUp: func(b *bench) (ours, baseline sampler) {
 				dir, paths := b.folder(b.ledger(calls, smallSize), 1000)
 				return b.time(b.arcaeon(prints(member("verified", len(paths))), "verify", dir)), b.openssl(paths...)
