@@ -14,7 +14,7 @@ const syncDelay = 25 * time.Millisecond
 // A journal writes rows to a ledger in the order in which they were added.
 // Adding never waits for the disk, so a slow one does not hold up answers.
 type journal struct {
-	w    *ledger.Writer
+	w    *ledger.HeldWriter // used only under writing
 	warn func(error)
 	// amend may change a group's first row, given the rows lost just before it.
 	amend func(row []byte, missed int64) []byte
@@ -92,7 +92,7 @@ func (j *journal) write(g *group) (err error) {
 	}
 	for {
 		if g.durable {
-			_, err = j.w.AppendAll(rows)
+			err = j.w.Append(rows)
 		} else if err = j.w.Post(rows); err == nil && j.timer == nil {
 			j.timer = time.AfterFunc(syncDelay, j.sync)
 		}
@@ -116,6 +116,15 @@ func (j *journal) sync() {
 		j.timer = nil
 	}
 	if err := j.w.Sync(); err != nil {
+		j.warn(err)
+	}
+}
+
+// close lets go of the file, once all is synced.
+func (j *journal) close() {
+	j.writing.Lock()
+	defer j.writing.Unlock()
+	if err := j.w.Close(); err != nil {
 		j.warn(err)
 	}
 }

@@ -82,7 +82,7 @@ func Open(config Config) (*Recorder, error) {
 func (r *Recorder) newJournal(path, failure string) *journal {
 	w := ledger.NewWriter(path)
 	w.Warn = r.config.Warn
-	return &journal{w: w, warn: func(err error) { r.config.Warn(failure + ": " + err.Error()) }}
+	return &journal{w: w.Hold(), warn: func(err error) { r.config.Warn(failure + ": " + err.Error()) }}
 }
 
 func newUUID() string {
@@ -149,6 +149,7 @@ func (r *Recorder) End(e *Ending) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ended = true
+	defer r.journal.close()
 	open := slices.Concat(slices.Collect(maps.Values(r.open))...)
 	slices.SortFunc(open, func(a, b *call) int { return cmp.Compare(a.order, b.order) })
 	var unanswered int64
@@ -164,6 +165,7 @@ func (r *Recorder) End(e *Ending) error {
 	row.Count("unparsed_frames", r.unparsed).Count("observe_failures", r.unobserved)
 	if r.tape != nil {
 		_, lost := r.tape.journal.drain()
+		r.tape.journal.close()
 		row.Int("tape_calls", r.tape.last).Count("tape_failures", lost)
 		if r.config.PinTape != nil {
 			outcome, _ := canon.ValueOf(r.config.PinTape(r.tape.TapeConfig)) // without it, the session must still end
