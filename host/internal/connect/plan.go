@@ -14,12 +14,14 @@ import (
 
 // A Setup says what to connect to what. Its paths are absolute.
 type Setup struct {
-	Client  Client
-	Root    string // the home folder or, with Project, the project's
-	Project bool
-	Undo    bool
-	Program string
-	Ledger  string
+	Client Client
+	Root   string // the home folder or, with Project, the project's
+	// MovedHome, from [Client.MovedHome], is used in place of Root. A project has none.
+	MovedHome string
+	Project   bool
+	Undo      bool
+	Program   string
+	Ledger    string
 	// State is the folder for backups and receipts. A copy of a config that lay
 	// beside it could be committed with a project, secrets and all.
 	State string
@@ -54,7 +56,7 @@ func (s *Setup) Plan() ([]*Change, error) {
 	}
 	var changes []*Change
 	for _, name := range slices.Compact([]string{s.Client.hooks, servers}) {
-		c := &Change{Path: filepath.Join(s.Root, name), undo: s.Undo}
+		c := &Change{Path: s.locate(name), undo: s.Undo}
 		if err := s.plan(c, name == s.Client.hooks, name == servers); err != nil {
 			return nil, fmt.Errorf("%s: %w", c.Path, err)
 		}

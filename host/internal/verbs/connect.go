@@ -111,6 +111,8 @@ func (c *connectCommand) setup(args []string) (*connect.Setup, error) {
 		if err != nil {
 			return nil, err
 		}
+	} else if s.MovedHome, err = client.MovedHome(); err != nil {
+		return nil, verb.BadInput(err)
 	}
 	s.Program, err = connect.Program()
 	return s, err
