@@ -7,11 +7,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/pflag"
 
+	"github.com/arcaeon-go/arcaeon/core/vet"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
-
-// vetVersion is the tool_version of vet's reports.
-const vetVersion = "0.0.17"
 
 const serveHelp = `Speaks MCP on standard input and output until the input ends. It reads only
 files under $MCP_VET_SCAN_ROOT, or else the working folder, and notes each scan
@@ -36,5 +34,5 @@ func runServe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	}
 	fmt.Fprintf(c.Stderr, "arcaeon vet: serving files under %q; the audit ledger is %q\n", files.root, files.audit)
 	s := &server{paths: paths{vetPaths: files}, host: c.Host, stderr: c.Stderr}
-	return sdk.Done, s.serve(ctx, c, &mcp.Implementation{Name: "mcp-vet", Version: vetVersion}, vetTools(vetPrefix), nil)
+	return sdk.Done, s.serve(ctx, c, &mcp.Implementation{Name: "mcp-vet", Version: vet.ToolVersion}, vetTools(vetPrefix), nil)
 }

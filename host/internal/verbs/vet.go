@@ -50,7 +50,10 @@ again and compares. "audit-verify" checks the record that "serve" keeps. "badge"
 		}
 		return nil, true
 	},
-	Handovers: map[string]verb.Run{"badge": forwardTo("badge"), "serve": forwardTo("vet-serve"), "probe": vetProbe},
+	Handovers: map[string]verb.Run{
+		"badge": forwardTo("badge"), "serve": withUsage("vet serve", forwardTo("vet-serve")),
+		"probe": withUsage("vet probe [FLAGS] -- COMMAND...", vetProbe),
+	},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		return vetCommand{
 			format:     textFlag(flags, "format", "print `FORMAT`: json (the default), text or sarif"),

@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 	_ = serverOf(
 		fake{name: "a", reply: always(three)},
 		fake{name: "b", reply: func(context.Context, arguments) any {
-			return text(true, "saw "+os.Getenv("ARCAEON_KEY")+os.Getenv("MCP_VET_RECEIPT_KEY")+os.Getenv("GREETING"))
+			return text(true, "saw "+os.Getenv("ARCAEON_KEY")+os.Getenv("GREETING"))
 		}},
 		fake{name: "c", reply: func(context.Context, arguments) any { os.Exit(1); return nil }},
 		fake{name: "d", reply: always(three)},
@@ -36,7 +36,6 @@ func TestMain(m *testing.M) {
 
 func TestARealProcess(t *testing.T) {
 	t.Setenv("ARCAEON_KEY", "one")
-	t.Setenv("MCP_VET_RECEIPT_KEY", "two")
 	t.Setenv("GREETING", "hello")
 	r := Run(t.Context(), Options{Command: []string{os.Args[0], "serve"}, MaxCalls: 40, Timeout: time.Minute})
 	wantSummary(t, r, verdict.CouldNotLook, "4 tool(s) listed, 1 probed", "refused: saw hello\n", "c: a call failed", "d: the connection had ended")

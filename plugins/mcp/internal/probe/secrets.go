@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/redact"
 )
 
-// withheld are our keys, and the variables that lead to this plugin's socket.
+// withheld are the one key that the host gives this plugin, and the variables
+// that lead to the plugin's socket.
 var withheld = []string{
-	"ARCAEON_KEY", "ARCAEON_WITNESS_KEY", "MCP_VET_RECEIPT_KEY",
+	hosted.KeyVariable,
 	"PLUGIN_CLIENT_CERT", "PLUGIN_UNIX_SOCKET_DIR", "PLUGIN_PROTOCOL_VERSIONS", "PLUGIN_MIN_PORT", "PLUGIN_MAX_PORT", "PLUGIN_MULTIPLEX_GRPC",
 }
 
