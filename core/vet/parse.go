@@ -7,6 +7,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/vet/internal/check"
+	"github.com/arcaeon-go/arcaeon/core/vet/internal/flow"
 	"github.com/arcaeon-go/arcaeon/core/vet/python"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
@@ -113,7 +114,11 @@ func (s *source) check() {
 		s.unread = append(s.unread, Unread{s.path, int(skip.Line), int(max(skip.Line, skip.EndLine)), CauseSyntax, skip.Reason})
 	}
 	if s.parsed() {
-		s.crashed = !survives(func() { s.findings = check.File(s.file, s.text) })
+		s.surveyed = &flow.File{File: s.file} // for the case of a crash
+		s.crashed = !survives(func() {
+			s.surveyed = flow.Survey(s.file)
+			s.findings = check.File(s.file, s.text)
+		})
 	} else if len(s.unread) == 0 {
 		s.fail(CauseSyntax, "it does not parse")
 	}

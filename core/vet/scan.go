@@ -30,11 +30,11 @@ func (t *target) grade(opts Options) *TargetGrade {
 	if t.root == nil {
 		g.Folder = path.Dir(t.label)
 	}
-	var files []*tree.File
+	var files []*flow.File
 	for _, s := range t.sources {
 		g.include(s)
-		if s.parsed() {
-			files = append(files, s.file)
+		if s.surveyed != nil {
+			files = append(files, s.surveyed)
 		}
 	}
 	if len(files) > 0 {
@@ -48,7 +48,7 @@ func (t *target) grade(opts Options) *TargetGrade {
 	g.conclude(t, len(files))
 	g.BatteryDigest, g.ScriptTrees = BatteryDigest(), t.scriptTrees()
 	for _, s := range t.sources {
-		s.file = nil // the grade keeps the text, and has no use for the trees
+		s.file, s.surveyed = nil, nil // the grade keeps the text, and has no use for the trees
 	}
 	return g
 }
@@ -75,13 +75,17 @@ func (g *TargetGrade) include(s *source) {
 
 // analyse adds what takes the whole program to find, and returns the files
 // that a handler can reach.
-func (g *TargetGrade) analyse(files []*tree.File, follow func([]*tree.File) *flow.Result) (inReach map[*tree.File]bool) {
+func (g *TargetGrade) analyse(surveyed []*flow.File, follow func([]*flow.File) *flow.Result) (inReach map[*tree.File]bool) {
 	flows := &flow.Result{Unfinished: []string{"a bug stopped the analysis of flows"}}
 	var following sync.WaitGroup
-	following.Go(func() { survives(func() { flows = follow(files) }) })
+	following.Go(func() { survives(func() { flows = follow(surveyed) }) })
 	await := func() *flow.Result {
 		following.Wait()
 		return flows
+	}
+	files := make([]*tree.File, len(surveyed))
+	for i, f := range surveyed {
+		files[i] = f.File
 	}
 	var checked check.Result
 	if !survives(func() { checked = check.Program(files, await) }) {

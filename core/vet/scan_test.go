@@ -116,7 +116,7 @@ func TestScriptsGoInBatches(t *testing.T) {
 func TestAPanicLeavesTheAnalysisUnfinished(t *testing.T) {
 	files, _ := emptyTrees([]tree.Source{{Path: "a.js"}})
 	g := &TargetGrade{}
-	g.analyse(files, func([]*tree.File) *flow.Result { panic("bug") })
+	g.analyse([]*flow.File{flow.Survey(files[0])}, func([]*flow.File) *flow.Result { panic("bug") })
 	g.HandlerCount = 1
 	g.conclude(&target{sources: []*source{{path: "a.js", file: files[0]}}}, 1)
 	if g.Outcome() != verdict.CouldNotLook || g.Verdict != Incomplete || !strings.Contains(g.Detail, "a bug") {

@@ -8,9 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
+	"github.com/arcaeon-go/arcaeon/core/vet/internal/flow"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
 
@@ -24,6 +26,7 @@ type source struct {
 	hash     string // of raw; "" if the file was not read
 	text     []byte // UTF-8, without a byte-order mark
 	file     *tree.File
+	surveyed *flow.File        // file, if it has a body
 	treeHash string            // of file, for a script
 	findings []finding.Finding // of the checks that need no other file
 	unread   []Unread
@@ -52,9 +55,6 @@ func (t *target) load(s *source) bool {
 		s.fail(CauseSize, tooLarge())
 	default:
 		s.raw, s.hash, s.text = raw, sum(raw), decode(raw)
-		if bytes.Equal(s.text, raw) {
-			s.text = raw // one copy is enough
-		}
 	}
 	return s.hash != ""
 }
@@ -69,18 +69,24 @@ func (t *target) read(s *source) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return readSized(io.LimitReader(file, MaxFileSize+1), int(s.size))
-}
-
-func readSized(r io.Reader, size int) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buffer.ReadFrom(r)
+	buffer := bytes.NewBuffer(make([]byte, 0, s.size+bytes.MinRead))
+	_, err = buffer.ReadFrom(io.LimitReader(file, MaxFileSize+1))
 	return buffer.Bytes(), err
 }
 
+var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// decode returns raw itself unless its text differs.
 func decode(raw []byte) []byte {
-	text, _ := readSized(lines.Decode(bytes.NewReader(raw)), len(raw)) // memory cannot fail
-	return text
+	text := scratch.Get().(*bytes.Buffer)
+	defer scratch.Put(text)
+	text.Reset()
+	text.Grow(len(raw) + bytes.MinRead)
+	_, _ = text.ReadFrom(lines.Decode(bytes.NewReader(raw))) // memory cannot fail
+	if bytes.Equal(text.Bytes(), raw) {
+		return raw
+	}
+	return bytes.Clone(text.Bytes())
 }
 
 func sum(data []byte) string {

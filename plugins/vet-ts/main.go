@@ -22,9 +22,13 @@ var plugin = sdk.Plugin{
 	Services: []sdk.Service{{Name: "lower-js", Serve: lowerBatch}},
 }
 
+var cores = runtime.GOMAXPROCS(0)
+
 func main() {
-	// Nearly all that a batch allocates lives until its reply.
+	// Little is live between files, and collecting that often would only cost time.
 	debug.SetGCPercent(300)
+	// Without a processor to spare, the runtime keeps waking to take one from a parse.
+	runtime.GOMAXPROCS(cores + 1)
 	sdk.Serve(plugin)
 }
 
@@ -34,14 +38,14 @@ func lowerBatch(ctx context.Context, _ sdk.Host, request []byte) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	files := make([]*tree.File, len(sources))
+	files := make([][]byte, len(sources))
 	queue := largestFirst(sources)
 	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
+	for range cores {
 		workers.Go(func() {
 			for i := range queue {
 				if ctx.Err() == nil {
-					files[i] = lower.File(sources[i])
+					files[i] = tree.EncodeFile(lower.File(sources[i]))
 				}
 			}
 		})
@@ -50,7 +54,7 @@ func lowerBatch(ctx context.Context, _ sdk.Host, request []byte) ([]byte, error)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return tree.EncodeFiles(files), nil
+	return tree.JoinFiles(files), nil
 }
 
 // largestFirst queues the indexes of sources so that no core is left with a large

@@ -53,10 +53,11 @@ func (c *call) arg(at int, names string) value {
 }
 
 func (c *call) withRest(args []value) []value {
-	if args = slices.Clone(args); c.spreads {
-		args = append(args, c.rest)
+	all := append([]value(nil), args...)
+	if c.spreads {
+		all = append(all, c.rest)
 	}
-	return args
+	return all
 }
 
 // values appends every argument to all.
@@ -179,7 +180,7 @@ func (a *analysis) spreadKeywords(c *call, v value) {
 
 // callMethod calls the method c.name of receiver.
 func (a *analysis) callMethod(receiver value, c *call) value {
-	if among(c.name, parseMethods) && !a.python() && isForeignSchema(receiver, c) {
+	if !a.python() && among(c.name, parseMethods) && isForeignSchema(receiver, c) {
 		return a.parseWith(nil, c.arg(0, "").known(), c.name[0] == 's')
 	}
 	var own, builtIn value

@@ -26,7 +26,7 @@ type class struct {
 const maxLineage = 64
 
 func (a *analysis) newClass(r *ref, n *tree.Node) *class {
-	c := &class{ref: r, node: n, scope: a.scope}
+	c := &class{ref: r, node: n, scope: a.scope.keep()}
 	r.class, c.lineage = c, []*class{c}
 	return c
 }

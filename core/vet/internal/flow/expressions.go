@@ -156,7 +156,7 @@ func (a *analysis) evalComprehension(n *tree.Node) value {
 	outer, result := f.collect, a.newRef(listRef)
 	base := len(a.facts)
 	var found meeting // what holds if there is an element
-	a.scope = a.newScope(outerScope)
+	own := a.enter(outerScope)
 	f.collect = func(element *tree.Node) {
 		if element.Is(tree.Pair) {
 			result.kind = recordRef
@@ -168,7 +168,8 @@ func (a *analysis) evalComprehension(n *tree.Node) value {
 		a.push(result, v.leaving(a.facts[base:]))
 	}
 	a.statement(n.Kid(0))
-	f.collect, a.scope = outer, outerScope
+	f.collect = outer
+	a.leave(own, outerScope)
 	v := result.value()
 	v.test = &test{yes: found.facts, no: result.returned}
 	return v

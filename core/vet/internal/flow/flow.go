@@ -18,6 +18,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
@@ -64,23 +66,30 @@ type analysis struct {
 	codeNames map[string]bool // of all functions and classes
 	methods   map[string][]*ref
 
+	outermost   frame
 	spareCalls  spares[call]
 	spareFrames spares[frame]
+	spareScopes spares[scope]
 
 	findings map[sinkKey]*finding.Finding
 	result   Result
 }
 
 // Analyse reads files as one program. It skips those without a body.
-func Analyse(files []*tree.File) *Result {
+func Analyse(files []*File) *Result {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Body == nil })
+	definitions := 0
+	for _, f := range files {
+		definitions += len(f.codeNames)
+	}
 	a := &analysis{
 		budget: baseBudget, rules: [2]*rules{tree.Python: pythonRules(), tree.JavaScript: javaScriptRules()},
 		externals: [2]map[string]*ref{{}, {}}, patterns: map[string]*pattern{},
-		histories: map[*tree.Node]*history{},
+		histories: make(map[*tree.Node]*history, definitions),
 		codeNames: map[string]bool{}, methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
 	}
 	a.addModules(files)
-	share := budgetPerNode * a.survey()
+	share := budgetPerNode * a.findOwn(files)
 	a.within(share, "starting the server", func() {
 		for _, m := range a.all {
 			if m.own {
@@ -102,7 +111,8 @@ func (a *analysis) within(share int, doing string, step func()) {
 }
 
 func (a *analysis) startIn(s *scope) {
-	a.place = place{scope: s, frame: &frame{born: a.tick(), yields: nothing}, repeats: 1}
+	a.outermost = frame{born: a.tick(), yields: nothing}
+	a.place = place{scope: s, frame: &a.outermost, journal: a.journal[:0], repeats: 1}
 }
 
 // asMethod binds fn to an instance of its class, if it has one.

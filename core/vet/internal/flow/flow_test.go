@@ -20,7 +20,11 @@ func analysePython(pathsAndSources ...string) *Result {
 	for i := 0; i < len(pathsAndSources); i += 2 {
 		files = append(files, python.Parse(pathsAndSources[i], []byte(pathsAndSources[i+1])))
 	}
-	return Analyse(files)
+	var surveyed []*File
+	for _, f := range files {
+		surveyed = append(surveyed, Survey(f))
+	}
+	return Analyse(surveyed)
 }
 
 func flows(r *Result, severity finding.Severity) (found []finding.Finding) {

@@ -60,9 +60,6 @@ func (a *analysis) giveBack(v value) {
 	a.exit = returned
 }
 
-// maxReserved bounds the room that a run gets ahead for its variables.
-const maxReserved = 16
-
 // execute runs a function's body, and returns its frame, which is a spare once it is read.
 func (a *analysis) execute(fn *ref, c *call) *frame {
 	outerScope, outerFacts := a.scope, a.facts
@@ -72,10 +69,8 @@ func (a *analysis) execute(fn *ref, c *call) *frame {
 		caller: a.frame, fn: fn, born: a.tick(), yields: nothing, ends: meeting{base: len(a.facts)}, awaits: c.awaits,
 		site: step{module: a.scope.module, line: c.node.Line, note: fn.node.Text, at: a.clock},
 	}
-	a.frame, a.scope = f, a.newScope(fn.scope)
-	own := a.scope
-	own.function = fn
-	own.vars.reserve(min(max(fn.history.variables, len(fn.node.Kid(0).From(0))), maxReserved))
+	own := a.enter(fn.scope)
+	a.frame, own.function = f, fn
 	a.recursing += fn.depth
 	fn.depth++
 	fn.history.active++
@@ -85,22 +80,23 @@ func (a *analysis) execute(fn *ref, c *call) *frame {
 	a.statements(fn.node.Kid(1).From(0))
 	a.giveBack(none)
 
-	fn.history.variables = own.vars.len()
 	fn.history.active--
 	fn.depth--
 	a.recursing -= fn.depth
-	a.frame, a.scope, a.facts, a.exit = f.caller, outerScope, outerFacts, running
+	a.leave(own, outerScope)
+	a.frame, a.facts, a.exit = f.caller, outerFacts, running
 	return f
 }
 
 func (a *analysis) bindParameters(fn *ref, c *call) {
+	var room [4]value
 	args, keywords := c.args, slices.Clone(c.keywords)
 	if fn.python() && c.bound {
-		args = append(append(make([]value, 0, 4), c.self), args...)
+		args = append(append(room[:0], c.self), args...)
 	} else if !fn.python() && !fn.node.Has(tree.Arrow) {
 		a.scope.declare("this").value = c.self.known()
 		if fn.node.Kid(0).Kid(0) == nil && len(args) > 0 {
-			a.scope.declare("arguments").value = a.newList(slices.Clone(args)...)
+			a.scope.declare("arguments").value = a.newList(slices.Clone(c.args)...)
 		}
 	}
 	for _, p := range fn.node.Kid(0).From(0) {

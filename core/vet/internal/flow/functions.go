@@ -29,7 +29,6 @@ type history struct {
 	defined, ran       bool
 	isHandler, reached bool
 	active             int // how often it is on the stack
-	variables          int // how many its last run had
 }
 
 func (a *analysis) historyOf(n *tree.Node) *history {
@@ -59,7 +58,7 @@ func isAccessorOrStub(decorator *tree.Node) bool {
 // function makes a closure and decorates it.
 func (a *analysis) function(n *tree.Node) value {
 	r := a.newRef(functionRef)
-	r.function = &function{node: n, history: a.historyOf(n), scope: a.scope, getter: n.Has(tree.Getter), static: n.Has(tree.Static)}
+	r.function = &function{node: n, history: a.historyOf(n), scope: a.scope.keep(), getter: n.Has(tree.Getter), static: n.Has(tree.Static)}
 	if c := a.frame.class; c != nil && n.Has(tree.Declared) {
 		r.owner, r.scope = c, c.scope
 	}

@@ -136,7 +136,7 @@ func (r *ref) field(name string) *slot {
 	if r.fields == nil {
 		r.fields = new(table)
 	}
-	return r.fields.add(name, r.fields.newSlot(nothing, r.id))
+	return r.fields.addNew(name, slot{value: nothing, born: r.id})
 }
 
 func (a *analysis) python() bool { return a.scope.module.file.Language == tree.Python }

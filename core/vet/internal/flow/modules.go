@@ -16,7 +16,7 @@ type module struct {
 	exports   *slot   // JavaScript's module.exports
 	stars     []value // the modules whose every name it has too
 	searching bool
-	own       bool // see survey
+	own       bool // see findOwn
 }
 
 // modules finds the modules of one language by path.
@@ -34,12 +34,9 @@ func (ms *modules) add(key string, m *module) {
 	}
 }
 
-func (a *analysis) addModules(files []*tree.File) {
+func (a *analysis) addModules(files []*File) {
 	for _, f := range files {
-		if f.Body == nil {
-			continue
-		}
-		m := &module{file: f, key: strings.TrimSuffix(f.Path, paths.Ext(f.Path))}
+		m := &module{file: f.File, key: strings.TrimSuffix(f.Path, paths.Ext(f.Path))}
 		a.all = append(a.all, m)
 		index := &a.modules[f.Language]
 		if last := paths.Base(m.key); last == "__init__" || last == "index" && f.Language == tree.JavaScript {
@@ -50,7 +47,9 @@ func (a *analysis) addModules(files []*tree.File) {
 	}
 	for _, m := range a.all {
 		for dir := paths.Dir(m.file.Path); m.file.Language == tree.Python; dir = paths.Dir(dir) {
-			a.modules[tree.Python].add(dir, &module{file: &tree.File{Path: dir + "/"}, key: dir})
+			if index := &a.modules[tree.Python]; index.byKey[dir] == nil {
+				index.add(dir, &module{file: &tree.File{Path: dir + "/"}, key: dir})
+			}
 			if dir == paths.Dir(dir) {
 				break
 			}
@@ -209,7 +208,7 @@ func (a *analysis) export(n *tree.Node) {
 		namespace.fields = new(table)
 	}
 	if name := n.Kid(0); name.Is(tree.Name) && namespace.fields.get(n.Text) == nil {
-		namespace.fields.add(n.Text, a.scope.declare(name.Text))
+		namespace.fields.add(n.Text, a.scope.keep().declare(name.Text))
 		return
 	}
 	a.write(namespace.field(n.Text), a.eval(n.Kid(0)))

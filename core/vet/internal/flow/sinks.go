@@ -143,8 +143,10 @@ func isDatabaseName(name string) bool {
 	return among(name, "cur c con cx tx trx pg knex") || mentions(name, "cursor conn pool database sql") || strings.HasSuffix(name, "db")
 }
 
+var sqlSpacer = strings.NewReplacer("(", " ", trustedGap, " x ", clientGap, " x ")
+
 func looksLikeSQL(text string) bool {
-	all := words(strings.ToUpper(strings.NewReplacer("(", " ", trustedGap, " x ", clientGap, " x ").Replace(text)))
+	all := words(strings.ToUpper(sqlSpacer.Replace(text)))
 	if len(all) > 0 && all[0] == "X" {
 		all = all[1:]
 	}

@@ -14,9 +14,9 @@ func (a *analysis) block(n *tree.Node) {
 	}
 	if !a.python() && !n.Has(tree.Inline) && slices.ContainsFunc(n.Kids, declares) {
 		outer := a.scope
-		a.scope = a.newScope(outer)
-		a.scope.isBlock = true
-		defer func() { a.scope = outer }()
+		own := a.enter(outer)
+		own.isBlock = true
+		defer a.leave(own, outer)
 	}
 	a.statements(n.Kids)
 }

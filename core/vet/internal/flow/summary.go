@@ -199,7 +199,7 @@ func (t *translation) ref(r *ref) *ref {
 	copied.fields.reserve(r.fields.len())
 	for i := range r.fields.len() {
 		e := r.fields.entries[i]
-		copied.fields.add(e.name, copied.fields.newSlot(t.value(e.slot.value), born))
+		copied.fields.addNew(e.name, slot{value: t.value(e.slot.value), born: born})
 	}
 	if r.unkeyed != nil {
 		copied.made(&copied.unkeyed).value = t.value(r.unkeyed.value)

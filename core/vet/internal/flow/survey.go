@@ -1,44 +1,61 @@
 package flow
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/arcaeon-go/arcaeon/core/internal/parallel"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
 )
 
-// A glance is what one walk of a module shows.
-type glance struct {
+// A File is a tree, and what one walk of it shows.
+type File struct {
+	*tree.File
 	nodes     int
 	codeNames []string
-	imports   []*module
+	imports   []string
 	hasTools  bool
-	panicked  any
 }
 
-// survey reads each module for signs of tools, and returns the number of nodes.
-// A module is the server's own if it has such signs, or imports one that does.
-func (a *analysis) survey() (nodes int) {
-	glances := make([]glance, len(a.all))
-	parallel.Each(len(a.all), func(_ *struct{}, i int) {
-		defer func() { glances[i].panicked = recover() }() // for the caller, which can outlive it
-		glances[i] = a.glanceAt(a.all[i])
+// Survey readies a tree for [Analyse]. It is safe for concurrent use, and costs
+// least while the tree is fresh in the processor's cache.
+func Survey(file *tree.File) *File {
+	f := &File{File: file}
+	file.Body.Walk(func(n *tree.Node) bool {
+		f.nodes++
+		switch n.Kind {
+		case tree.Func, tree.Class:
+			f.codeNames = append(f.codeNames, n.Text)
+		case tree.Import:
+			f.imports = append(f.imports, n.Text)
+		case tree.Member:
+			if from := n.Kid(0); from.Is(tree.Import) && file.Language == tree.Python { // it may be a submodule
+				f.imports = append(f.imports, strings.TrimSuffix(from.Text, ".")+"."+n.Text)
+			}
+		}
+		f.hasTools = f.hasTools || isSignOfTools(n)
+		return true
 	})
+	f.imports = slices.Compact(f.imports)
+	return f
+}
+
+// findOwn marks the server's own modules: those that have signs of tools, or import
+// one that does. It is given their files in order, and returns the number of nodes.
+func (a *analysis) findOwn(files []*File) (nodes int) {
 	importers := map[*module][]*module{}
 	var own []*module
-	for i, g := range glances {
-		if g.panicked != nil {
-			panic(g.panicked)
-		}
-		m := a.all[i]
-		nodes += g.nodes
-		for _, name := range g.codeNames {
+	for i, m := range a.all {
+		f := files[i]
+		nodes += f.nodes
+		for _, name := range f.codeNames {
 			a.codeNames[name] = true
 		}
-		for _, imported := range g.imports {
-			importers[imported] = append(importers[imported], m)
+		for _, name := range f.imports {
+			if imported := a.findModule(name, m); imported != nil {
+				importers[imported] = append(importers[imported], m)
+			}
 		}
-		if g.hasTools {
+		if f.hasTools {
 			m.own, own = true, append(own, m)
 		}
 	}
@@ -50,31 +67,6 @@ func (a *analysis) survey() (nodes int) {
 		}
 	}
 	return nodes
-}
-
-// glanceAt changes nothing, so it may run on all cores.
-func (a *analysis) glanceAt(m *module) (g glance) {
-	noteImport := func(name string) {
-		if imported := a.findModule(name, m); imported != nil {
-			g.imports = append(g.imports, imported)
-		}
-	}
-	m.file.Body.Walk(func(n *tree.Node) bool {
-		g.nodes++
-		switch n.Kind {
-		case tree.Func, tree.Class:
-			g.codeNames = append(g.codeNames, n.Text)
-		case tree.Import:
-			noteImport(n.Text)
-		case tree.Member:
-			if from := n.Kid(0); from.Is(tree.Import) && m.file.Language == tree.Python { // it may be a submodule
-				noteImport(strings.TrimSuffix(from.Text, ".") + "." + n.Text)
-			}
-		}
-		g.hasTools = g.hasTools || isSignOfTools(n)
-		return true
-	})
-	return g
 }
 
 func isSignOfTools(n *tree.Node) bool {

@@ -73,7 +73,7 @@ func (a *analysis) noteComparison(v value) {
 	if fn == nil { // a loop at the top level
 		fn = a.newRef(functionRef)
 		body := a.scope.module.file.Body
-		fn.function = &function{node: &tree.Node{Kind: tree.Func, Line: 1, Kids: []*tree.Node{nil, body}}, history: new(history), scope: a.scope}
+		fn.function = &function{node: &tree.Node{Kind: tree.Func, Line: 1, Kids: []*tree.Node{nil, body}}, history: new(history), scope: a.scope.keep()}
 	}
 	h := handler{name: "tools/call", line: fn.node.Line, raw: true, dispatches: true}
 	a.enlist(&a.dispatchers, 'd', fn.value(), h)

@@ -138,12 +138,13 @@ func words(list string) []string { return strings.Fields(list) }
 // among reports whether word is in a list of words with single spaces between.
 func among(word, list string) bool {
 	for at := 0; word != ""; at++ {
-		i := strings.Index(list[at:], word)
+		i := strings.IndexByte(list[at:], word[0])
 		if i < 0 {
 			break
 		}
 		at += i
-		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
+		end := at + len(word)
+		if (at == 0 || list[at-1] == ' ') && (end == len(list) || end < len(list) && list[end] == ' ') && list[at:end] == word {
 			return true
 		}
 	}

@@ -21,7 +21,6 @@ type link struct {
 type table struct {
 	entries []entry
 	index   map[string]*slot // once there are many
-	spare   []slot
 }
 
 type entry struct {
@@ -30,15 +29,29 @@ type entry struct {
 }
 
 // reserve gives an empty table room for n slots at once.
-func (t *table) reserve(n int) { t.entries, t.spare = make([]entry, 0, n), make([]slot, n) }
-
-func (t *table) newSlot(v value, born int) *slot {
-	if len(t.spare) == 0 {
-		return &slot{value: v, born: born}
+func (t *table) reserve(n int) {
+	t.entries = make([]entry, n)
+	slots := make([]slot, n)
+	for i := range slots {
+		t.entries[i].slot = &slots[i]
 	}
-	s := &t.spare[0]
-	s.value, s.born, t.spare = v, born, t.spare[1:]
-	return s
+	t.entries = t.entries[:0]
+}
+
+// emptied returns a table that has t's slots as its room.
+func (t *table) emptied() table { return table{entries: t.entries[:0]} }
+
+// addNew adds a slot of its own, which it takes from the room past its entries if it can.
+func (t *table) addNew(name string, initial slot) *slot {
+	var s *slot
+	if n := len(t.entries); n < cap(t.entries) {
+		s = t.entries[:n+1][n].slot
+	}
+	if s == nil {
+		s = new(slot)
+	}
+	*s = initial
+	return t.add(name, s)
 }
 
 func (t *table) get(name string) *slot {
@@ -99,6 +112,7 @@ type scope struct {
 	// function is the closure being run. It is nil for a block, class or module.
 	function *ref
 	isBlock  bool
+	kept     bool     // a closure or a class has it
 	outer    []string // names that Python declared global or nonlocal
 }
 
@@ -106,13 +120,35 @@ func (a *analysis) newScope(parent *scope) *scope {
 	return &scope{parent: parent, born: a.tick(), module: parent.module}
 }
 
+// enter makes a new scope the current one, until it is given to leave.
+func (a *analysis) enter(parent *scope) *scope {
+	s := a.spareScopes.take()
+	*s = scope{vars: s.vars.emptied(), parent: parent, born: a.tick(), module: parent.module}
+	a.scope = s
+	return s
+}
+
+// leave goes back from s to outer. Unless s was kept, nothing refers to it or its
+// slots any more: only a branch that began within it can have noted them.
+func (a *analysis) leave(s, outer *scope) {
+	if a.scope = outer; !s.kept {
+		a.spareScopes.put(s)
+	}
+}
+
+// keep returns s for something that may outlive it.
+func (s *scope) keep() *scope {
+	for outer := s; outer != nil && !outer.kept; outer = outer.parent {
+		outer.kept = true
+	}
+	return s
+}
+
 func (s *scope) declare(name string) *slot {
 	if found := s.vars.get(name); found != nil {
 		return found
 	}
-	made := s.vars.newSlot(nothing, s.born)
-	made.local = true
-	return s.vars.add(name, made)
+	return s.vars.addNew(name, slot{value: nothing, born: s.born, local: true})
 }
 
 func (s *scope) find(name string) *slot {
