@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"io"
+	"unicode/utf8"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/internal/lines"
@@ -54,7 +55,10 @@ func parse(text []byte) canon.Value {
 	if seam.Parse(&doc, text) == nil {
 		return doc.Root()
 	}
-	// Decoding takes a copy, so it is left for text that needs it.
+	// Decoding takes a copy, so it is left for text that can start with a mark.
+	if len(text) == 0 || text[0] < utf8.RuneSelf {
+		return canon.Value{}
+	}
 	decoded, err := io.ReadAll(lines.Decode(bytes.NewReader(text)))
 	if err != nil || seam.Parse(&doc, decoded) != nil {
 		return canon.Value{}

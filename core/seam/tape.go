@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"sync/atomic"
 	"unicode/utf8"
 
@@ -62,6 +63,9 @@ func openTape(config TapeConfig, j *journal) (*tape, error) {
 	if !utf8.ValidString(t.Namespace) {
 		return nil, errors.New("the tape's namespace is not UTF-8")
 	}
+	if info, err := os.Stat(t.Path); err == nil && !info.Mode().IsRegular() { // reading a pipe could wait for ever
+		return nil, fmt.Errorf("%s cannot be the tape: it %w; give another path", t.Path, ledger.ErrNotRegular)
+	}
 	var highest atomicMax
 	report := ledger.VerifyFile(t.Path, ledger.Options{
 		Select: func(row canon.Value) (foreign bool) {
@@ -81,6 +85,9 @@ func openTape(config TapeConfig, j *journal) (*tape, error) {
 	})
 	if report.Err != nil && !errors.Is(report.Err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s cannot be the tape: %w", t.Path, report.Err)
+	}
+	if report.Err == nil && (report.Scope == ledger.ScopeSizeLimit || report.Rows == 0 && report.FirstBreak != nil) {
+		return nil, fmt.Errorf("%s cannot be the tape: it holds something else; give another path", t.Path)
 	}
 	t.last = highest.Load()
 	t.next = t.last + 1

@@ -33,6 +33,9 @@ func pathsFor(c *sdk.Call) (paths, error) {
 	if err != nil {
 		return paths{}, err
 	}
+	if isStream(main) || isStream(calls) {
+		return paths{}, sdk.Usagef("the ledger or the call record is a pipe or a device; give the path of a file")
+	}
 	if sameFile(main, calls) {
 		return paths{}, sdk.Usagef("the ledger and the call record are one file, so the agent could forge the record; move one")
 	}
@@ -53,10 +56,17 @@ func (p paths) namespace(name string) (string, error) {
 	}
 	file := name + ".jsonl"
 	path := filepath.Join(p.namespaces, file)
-	if isDevice := !filepath.IsLocal(file); isDevice || sameFile(path, p.calls) || sameFile(path, p.audit) || sameFile(path, p.ledger) {
+	if isDevice := !filepath.IsLocal(file) || isStream(path); isDevice || sameFile(path, p.calls) || sameFile(path, p.audit) || sameFile(path, p.ledger) {
 		return "", plainError("that namespace is reserved; choose another")
 	}
 	return path, nil
+}
+
+// isStream reports whether path names a pipe or a device, whose reading could
+// hold up the server for ever.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
 // sameFile reports whether two absolute paths may name one file, now or once it

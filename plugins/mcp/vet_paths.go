@@ -102,5 +102,8 @@ func (p vetPaths) ledgerAt(given string) (string, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return path, nil
 	}
+	if isStream(path) {
+		return "", plainError("path must name a file, and not a pipe or a device")
+	}
 	return path, err
 }

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 )
 
+// maxSettings leaves room for the history that Claude Code keeps in its file.
+const maxSettings = 256 << 20
+
 func isLink(name string) bool {
 	_, err := os.Readlink(name)
 	return err == nil
@@ -29,6 +32,9 @@ func (c *Change) read() (err error) {
 	}
 	if !c.info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
+	}
+	if c.info.Size() > maxSettings {
+		return fmt.Errorf("it is over %d MiB, which no client's settings are; move it away", maxSettings>>20)
 	}
 	data, err := os.ReadFile(c.target)
 	c.before = string(data)

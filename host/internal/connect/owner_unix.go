@@ -3,6 +3,8 @@
 package connect
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"syscall"
@@ -18,5 +20,8 @@ func keepOwner(file *os.File, like fs.FileInfo) error {
 	if has.Uid == wants.Uid && has.Gid == wants.Gid {
 		return nil
 	}
-	return file.Chown(int(wants.Uid), int(wants.Gid))
+	if err := file.Chown(int(wants.Uid), int(wants.Gid)); err != nil {
+		return fmt.Errorf("its owner and group cannot be kept (%w); run connect as its owner, or chown it", errors.Unwrap(err))
+	}
+	return nil
 }

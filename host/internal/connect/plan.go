@@ -83,7 +83,7 @@ func (s *Setup) plan(c *Change, hasHooks, hasServers bool) (err error) {
 		e.source, c.receipt.Blank, c.receipt.Created = empty, &body, c.info == nil
 	}
 	if strings.Contains(body, "\x00") {
-		return errors.New("it looks like UTF-16; save it as UTF-8")
+		return errors.New("it is UTF-16, or not text; save it as UTF-8")
 	}
 	if err := e.parse(); err != nil {
 		return err

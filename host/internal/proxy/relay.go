@@ -46,7 +46,11 @@ func (r *relay) toServer(from io.Reader, to io.Writer) {
 		if err != nil && failed == nil && held[0].frame.Size() > 0 {
 			failed = r.forward(held[:1], nil, out)
 		}
-		if failed != nil || err != nil && !errors.Is(err, io.EOF) {
+		unreadable := err != nil && !errors.Is(err, io.EOF)
+		if unreadable {
+			r.warn("the client's input could not be read: " + cause(err).Error())
+		}
+		if failed != nil || unreadable {
 			r.errors.Add(1)
 		}
 		if failed != nil || err != nil {
@@ -112,13 +116,13 @@ func (r *relay) toClient(from io.Reader) {
 // landing in the middle of one of the server's.
 type clientOutput struct {
 	to      io.Writer
-	gone    chan struct{} // closed when a write fails
+	gone    chan struct{} // closed when a write fails, once err is set
 	writing atomic.Bool
 
 	mu      sync.Mutex
 	midLine bool
 	waiting []byte
-	failed  bool
+	err     error
 }
 
 func (o *clientOutput) relay(p []byte) {
@@ -145,14 +149,13 @@ func (o *clientOutput) inject(answer []byte) {
 }
 
 func (o *clientOutput) write(p []byte) {
-	if len(p) == 0 || o.failed {
+	if len(p) == 0 || o.err != nil {
 		return
 	}
 	o.writing.Store(true)
 	defer o.writing.Store(false)
 	o.midLine = p[len(p)-1] != '\n'
-	if _, err := o.to.Write(p); err != nil {
-		o.failed = true
+	if _, o.err = o.to.Write(p); o.err != nil {
 		close(o.gone)
 	}
 }

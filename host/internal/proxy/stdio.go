@@ -111,6 +111,7 @@ func (s Stdio) Run(ctx context.Context) (exit int) {
 	select {
 	case <-r.client.gone:
 		r.errors.Add(1)
+		s.Warn("some of the server's output did not reach the client: " + cause(r.client.err).Error())
 	default:
 	}
 	code := server.code()

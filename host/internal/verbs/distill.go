@@ -49,7 +49,7 @@ is checked, which is exit 3 at best.
 		}
 		return nil, true
 	},
-	Handovers: map[string]verb.Run{"serve": forwardTo("distill-serve")},
+	Handovers: map[string]verb.Run{"serve": withUsage("distill serve", forwardTo("distill-serve"))},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		return distillCommand{
 			flags:       flags,
