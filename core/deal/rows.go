@@ -101,6 +101,8 @@ func Rows(path, id string) ([][]byte, *ledger.Report, error) {
 	switch {
 	case report.Err != nil:
 		gap = verdict.FileGap(gap.LookedFor, path, report.Err)
+	case report.Scope == ledger.ScopeSizeLimit: // more of its rows may follow
+		gap.Reason, gap.Detail = verdict.ReasonUnreadable, report.Detail+"; check the path"
 	case e.notText != 0:
 		gap.Reason, gap.Detail = verdict.ReasonUnreadable, fmt.Sprintf("line %d is not UTF-8; check the path, or restore the tape from a copy", e.notText)
 	case len(e.rows) == 0:

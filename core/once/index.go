@@ -80,6 +80,9 @@ func (g Guard) update(change func(index) error) error {
 	case sqlite.Damaged(err):
 		return fmt.Errorf(`%w: %s: %w; "arcaeon once rebuild-index" makes a new one`, ErrIndexUnavailable, g.IndexPath(), err)
 	}
+	if sqlite.Denied(err) {
+		err = fmt.Errorf("%w; check its permissions, and those of its folder", err)
+	}
 	return fmt.Errorf("%w: %s: %w", ErrIndexUnavailable, g.IndexPath(), err)
 }
 

@@ -7,17 +7,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
-	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
 
 // A Body is what a receipt states. Its values are marshalled by encoding/json,
 // so a json.RawMessage keeps its key order and the digits of its numbers.
 type Body struct {
 	Kind     string
-	IssuedAt string // in [ledger.TimeLayout]; now if empty
+	IssuedAt string // as [ParseTime] takes it; now if empty
 	Subject  any    // an object: what was checked
 	Checks   []any  // objects: what came of it
 	Scope    Scope
@@ -50,6 +48,10 @@ func (b Body) draft(doc *canon.Doc, now string) (draft, error) {
 	if err := b.checkFields(); err != nil {
 		return draft{}, err
 	}
+	issuedAt, err := ParseTime(cmp.Or(b.IssuedAt, now))
+	if err != nil {
+		return draft{}, err
+	}
 	if b.Extra == nil {
 		b.Extra = struct{}{}
 	}
@@ -61,7 +63,7 @@ func (b Body) draft(doc *canon.Doc, now string) (draft, error) {
 		Checks   []any  `json:"checks"`
 		Scope    Scope  `json:"scope"`
 		Extra    any    `json:"extra"`
-	}{Version, b.Kind, cmp.Or(b.IssuedAt, now), b.Subject, append([]any{}, b.Checks...), b.Scope, b.Extra})
+	}{Version, b.Kind, issuedAt, b.Subject, append([]any{}, b.Checks...), b.Scope, b.Extra})
 	if err == nil {
 		err = doc.ParseObject(text, unfit)
 	}
@@ -89,9 +91,6 @@ func (b Body) checkFields() error {
 		return errors.New(`"scope" needs "does_not_prove", a list of sentences of which none is blank`)
 	case b.Signature != nil && blank(b.Signature.Value):
 		return errors.New(`"attestation_signature" needs a "value"`)
-	}
-	if _, err := time.Parse(ledger.TimeLayout, b.IssuedAt); b.IssuedAt != "" && (err != nil || len(b.IssuedAt) != len(ledger.TimeLayout)) {
-		return fmt.Errorf("the time %.80q is not of the form 2026-01-31T09:30:00Z", b.IssuedAt)
 	}
 	return nil
 }

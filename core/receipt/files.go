@@ -73,7 +73,7 @@ func (i Issuer) checkOutput(path string, inputs map[int64][]fs.FileInfo) error {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return RequestError(err.Error())
+		return pathError(err)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -102,11 +102,11 @@ func makeFolders(orders []Order) error {
 		}
 		tried[folder] = true
 		if err := disk.MakeFolder(cmp.Or(folder, ".")); err != nil {
-			return RequestError(err.Error())
+			return pathError(err)
 		}
 		trial, err := disk.NewDraft(path)
 		if err != nil {
-			return RequestError(err.Error())
+			return pathError(err)
 		}
 		trial.Discard()
 	}

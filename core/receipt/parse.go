@@ -19,11 +19,10 @@ import (
 // [RequestError].
 func ReadOrders(r io.Reader, name string) ([]Order, error) {
 	text, err := io.ReadAll(io.LimitReader(lines.Decode(r), canon.MaxSize+1))
-	if err == nil && len(text) > canon.MaxSize {
-		err = canon.ErrTooLarge
-	}
 	if err != nil {
-		return nil, requestErrorf("%s: %v", name, err)
+		return nil, pathError(err)
+	} else if len(text) > canon.MaxSize {
+		return nil, requestErrorf("%s is %v; split it", name, canon.ErrTooLarge)
 	}
 	var (
 		doc    canon.Doc

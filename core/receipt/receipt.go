@@ -13,10 +13,13 @@
 package receipt
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
 // Version is the "receipt_version" that is written.
@@ -39,6 +42,14 @@ func (e RequestError) Error() string { return string(e) }
 
 func requestErrorf(format string, args ...any) error {
 	return RequestError(fmt.Sprintf(format, args...))
+}
+
+// pathError words a file's error, with its fix, as a RequestError.
+func pathError(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = verdict.FileGap("", failed.Path, failed).AsError()
+	}
+	return RequestError(err.Error())
 }
 
 // unhashable are the flaws that leave a value without a digest.
@@ -78,7 +89,7 @@ const unfit = unhashable | canon.LossyNumber
 func ReadObject(path string) (canon.Value, error) {
 	text, err := durable.ReadText(path, MaxSize)
 	if err != nil {
-		return canon.Value{}, RequestError(err.Error())
+		return canon.Value{}, pathError(err)
 	}
 	object, err := canon.ParseObject(text, unfit)
 	if err != nil {

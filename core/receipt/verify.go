@@ -65,7 +65,7 @@ func read(doc *canon.Doc, path string, i int, opts Options) *Result {
 // parseReceipt parses text into doc. The verdict goes with the error.
 func parseReceipt(doc *canon.Doc, text []byte) (verdict.Verdict, error) {
 	if err := doc.ParseObject(text, canon.InvalidUTF8); err != nil {
-		return verdict.CouldNotLook, err
+		return verdict.CouldNotLook, fmt.Errorf("%w; check the path, or get another copy", err)
 	}
 	if doc.Flaws()&canon.DuplicateKey != 0 {
 		return verdict.Broken, verdict.Refusal(fmt.Sprintf("duplicate key %.80q, so two readers could see different receipts", doc.RepeatedKey()))

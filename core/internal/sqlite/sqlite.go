@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/core/internal/disk"
@@ -18,8 +19,10 @@ import (
 
 // SQLite's primary result codes.
 const (
-	codeCorrupt = 11
-	codeNotADB  = 26
+	codeReadOnly   = 8
+	codeCorrupt    = 11
+	codeCannotOpen = 14
+	codeNotADB     = 26
 )
 
 var errUnsupported = fmt.Errorf("SQLite on this system: %w", errors.ErrUnsupported)
@@ -146,12 +149,19 @@ func (db *DB) Moved() bool {
 func (db *DB) Close() { _ = db.pool.Close() }
 
 // Damaged reports whether err says that a file is not a sound database.
-func Damaged(err error) bool {
+func Damaged(err error) bool { return hasCode(err, codeCorrupt, codeNotADB) }
+
+// Denied reports whether err says that a file may not be opened or written.
+func Denied(err error) bool {
+	return hasCode(err, codeReadOnly, codeCannotOpen) || errors.Is(err, fs.ErrPermission)
+}
+
+func hasCode(err error, codes ...int) bool {
 	failure, ok := errors.AsType[interface {
 		error
 		Code() int
 	}](err)
-	return ok && (failure.Code()&0xff == codeCorrupt || failure.Code()&0xff == codeNotADB)
+	return ok && slices.Contains(codes, failure.Code()&0xff)
 }
 
 // Remove deletes a database. Its side files go first, lest a new one adopt them.

@@ -8,12 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
-	"github.com/arcaeon-go/arcaeon/core/ledger"
 	"github.com/arcaeon-go/arcaeon/core/receipt"
 )
 
@@ -28,7 +25,7 @@ type Ballot struct {
 
 	// The rest are optional.
 	Grader, Issuer, Cohort string
-	Timestamp              string // as [ParseTime] returns it; it is the time of issue too
+	Timestamp              string // as [receipt.ParseTime] returns it; it is the time of issue too
 }
 
 type subject struct {
@@ -81,19 +78,4 @@ func (b Ballot) Body() (receipt.Body, error) {
 func ReadResult(path string) (json.RawMessage, error) {
 	object, err := receipt.ReadObject(path)
 	return object.Raw(), err
-}
-
-// ParseTime returns a time in UTC, to the second, as receipts spell it. It takes
-// ISO 8601 with a zone. Anything less could mean several moments.
-func ParseTime(text string) (string, error) {
-	spelled := strings.Replace(strings.ToUpper(trim(text)), " ", "T", 1)
-	spelled = strings.Replace(strings.ReplaceAll(spelled, " ", ""), "UTC", "Z", 1)
-	for _, clock := range []string{"15:04:05", "15:04"} {
-		for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
-			if t, err := time.Parse("2006-01-02T"+clock+zone, spelled); err == nil {
-				return t.UTC().Format(ledger.TimeLayout), nil
-			}
-		}
-	}
-	return "", fmt.Errorf("the time %.60q needs the year first, a clock time and a zone; write it as 2026-01-31T09:30:00Z or 2026-01-31 10:30+01:00", text)
 }

@@ -147,7 +147,7 @@ func (e *Entry) fill(s *sheet, cells []string, load loader) (err error) {
 		return fmt.Errorf("%.60q has no scenario; fill it in, or give one for the whole roster", e.Trainee)
 	}
 	if stamp := s.cell(cells, timestampColumn); stamp != "" {
-		if e.Timestamp, err = ParseTime(stamp); err != nil {
+		if e.Timestamp, err = receipt.ParseTime(stamp); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -119,6 +120,19 @@ func endReceipt(env *verb.Env, outcome verb.Outcome, err error) (verb.Outcome, e
 	default:
 		outcome.Exit, err = new(verdict.ExitCouldNotLook), fmt.Errorf("%v: %w", verdict.CouldNotLook, err)
 	}
-	fmt.Fprintln(env.Stderr, "error:", quote.Visible(err.Error()))
+	fmt.Fprintln(env.Stderr, "error:", quote.Visible(withFileFix(err)))
 	return outcome, nil
+}
+
+func badFile(err error) error { return verb.BadInput(errors.New(withFileFix(err))) }
+
+// withFileFix returns the text of err and, if that ends with a path that could not
+// be used, what to do about it.
+func withFileFix(err error) string {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		if before, last := strings.CutSuffix(err.Error(), failed.Error()); last {
+			return before + verdict.FileGap("", failed.Path, failed).AsError().Error()
+		}
+	}
+	return err.Error()
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/quote"
+	"github.com/arcaeon-go/arcaeon/core/receipt"
 	"github.com/arcaeon-go/arcaeon/core/receipt/ballot"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
@@ -42,7 +43,7 @@ type ballotCommand struct {
 func (c *ballotCommand) run(env *verb.Env, args []string) (outcome verb.Outcome, err error) {
 	c.given.Trainee, c.given.Scenario = *c.trainee, *c.scenario
 	if *c.timestamp != "" {
-		if c.given.Timestamp, err = ballot.ParseTime(*c.timestamp); err != nil {
+		if c.given.Timestamp, err = receipt.ParseTime(*c.timestamp); err != nil {
 			return outcome, verb.BadInput(err)
 		}
 	}
@@ -119,7 +120,7 @@ func (c *ballotCommand) issueRoster(env *verb.Env) (verb.Outcome, error) {
 func badRoster(env *verb.Env, path string, err error) error {
 	rows, ok := errors.AsType[ballot.RowErrors](err)
 	if !ok {
-		return verb.BadInput(err)
+		return badFile(err)
 	}
 	for _, row := range rows {
 		fmt.Fprintln(env.Stderr, "error:", quote.Visible(row.Error()))

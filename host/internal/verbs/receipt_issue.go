@@ -69,7 +69,7 @@ func readOrders(env *verb.Env, arg, file string) ([]receipt.Order, error) {
 	}
 	in, err := os.Open(file)
 	if err != nil {
-		return nil, verb.BadInput(err)
+		return nil, badFile(err)
 	}
 	defer in.Close()
 	return receipt.ReadOrders(in, file)
@@ -110,7 +110,7 @@ func issueOne(env *verb.Env, issuer receipt.Issuer, order receipt.Order) (verb.O
 func issueAll(env *verb.Env, issuer receipt.Issuer, orders []receipt.Order) (*receipt.Issued, verb.Outcome, error) {
 	issued, err := issuer.Issue(context.Background(), orders)
 	if wrongPath(err) {
-		err = verb.BadInput(err)
+		err = badFile(err)
 	}
 	if err != nil {
 		return nil, verb.Outcome{}, err
