@@ -17,6 +17,7 @@ func TestWideObjectsHashInKeyOrder(t *testing.T) {
 		"counted":         func(i int) string { return fmt.Sprint("key_", i) },
 		"random":          func(int) string { return fmt.Sprintf("%x", rng.Uint64()>>rng.IntN(64)) },
 		"long like heads": func(i int) string { return fmt.Sprint(i%3, "/some/long/folder/", rng.IntN(9000)) },
+		"many levels":     func(int) string { return strings.Repeat("folder0/", rng.IntN(9)) + strings.Repeat("x", rng.IntN(40)) },
 		"escaped":         func(i int) string { return fmt.Sprintf(`\u%04x%s`, rng.IntN(3000), strings.Repeat(`\u0000`, i%9)) },
 	} {
 		text := []byte(`{"": 0`)

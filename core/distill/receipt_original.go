@@ -31,7 +31,7 @@ func NewOriginal(input []byte, query string) (*Original, error) {
 	return &Original{
 		input: input, query: query,
 		digests: sync.OnceValue(func() []string {
-			if value, err := MeasureContent(text); err == nil {
+			if value, _, err := measureContent(text); err == nil {
 				return []string{canon.DigestBytes(text), value.Digest}
 			}
 			return []string{canon.DigestBytes(text)}
@@ -66,7 +66,7 @@ func (o *Original) check(r *Receipt, name string) Check {
 	leaves := false
 	if err == nil && len(bad) == 0 {
 		for content := range value.rebuilt(&doubt) {
-			if m, err := MeasureContent(content); err == nil && m == r.Distilled {
+			if m, _, err := measureContent(content); err == nil && m == r.Distilled {
 				leaves = true
 				break
 			}

@@ -11,12 +11,7 @@ import (
 
 func measureText(text []byte) Measure { return Measure{canon.DigestBytes(text), len(text)} }
 
-// MeasureContent returns what a receipt says of content, which is JSON.
-func MeasureContent(content []byte) (Measure, error) {
-	m, _, err := measureContent(content)
-	return m, err
-}
-
+// measureContent returns what a receipt says of content, which is JSON, and its length.
 func measureContent(content []byte) (m Measure, size int, err error) {
 	d, err := newDocument(content, window)
 	if err != nil {

@@ -9,23 +9,23 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
-// RowKind is the "kind" of a ledger row that is a sealed [Receipt].
-const RowKind = "distill_receipt"
+// rowKind is the "kind" of a ledger row that is a sealed [Receipt].
+const rowKind = "distill_receipt"
 
-// DefaultDistiller is who a sealed receipt names, unless told otherwise.
-const DefaultDistiller = "arcaeon-distill"
+// defaultDistiller is who a sealed receipt names, unless told otherwise.
+const defaultDistiller = "arcaeon-distill"
 
 // Seal appends r to a ledger, and returns the row's chain once it is on disk.
-// An empty distiller stands for [DefaultDistiller].
+// An empty distiller stands for "arcaeon-distill".
 func (r *Receipt) Seal(w *ledger.Writer, distiller string) (chain string, err error) {
 	if distiller == "" {
-		distiller = DefaultDistiller
+		distiller = defaultDistiller
 	}
 	row, err := json.Marshal(struct {
 		*Receipt
 		Kind      string `json:"kind"`
 		Distiller string `json:"distiller"`
-	}{r, RowKind, distiller})
+	}{r, rowKind, distiller})
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +56,7 @@ func CheckLedger(path string, row int64, original *Original) (c *LedgerCheck, is
 	c = &LedgerCheck{Receipts: []RowCheck{}}
 	others := 0
 	report := ledger.VerifyFile(path, ledger.Options{
-		Select: func(row canon.Value) bool { return row.Get("kind").Text() == RowKind },
+		Select: func(row canon.Value) bool { return row.Get("kind").Text() == rowKind },
 		Each: func(line *ledger.Line) error {
 			if !line.Selected || row != 0 && line.Row != row {
 				return nil
