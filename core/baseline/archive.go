@@ -12,6 +12,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
+	"github.com/arcaeon-go/arcaeon/core/internal/disk"
 	"github.com/arcaeon-go/arcaeon/core/ledger"
 )
 
@@ -31,11 +32,25 @@ func (a Archive) Prepare() error {
 		if err := ledger.NewWriter(a.Ledger).Ready(); err != nil {
 			return err
 		}
+		if _, err := os.Lstat(a.Ledger); errors.Is(err, fs.ErrNotExist) {
+			folder := filepath.Dir(a.Ledger)
+			if err := cmp.Or(disk.MakeFolder(folder), tryFolder(folder)); err != nil {
+				return fmt.Errorf("the ledger %s cannot be made: %w; name one in a folder that can be written", a.Ledger, err)
+			}
+		}
 	}
-	if err := os.MkdirAll(a.Dir, 0o777); err != nil {
-		return err
+	if err := cmp.Or(os.MkdirAll(a.Dir, 0o777), tryFolder(a.Dir)); err != nil {
+		return fmt.Errorf("%w; name a folder that the results can be written to", err)
 	}
-	trial, err := os.CreateTemp(a.Dir, ".trial-")
+	return nil
+}
+
+// tryFolder fails unless a file can be made in folder.
+func tryFolder(folder string) error {
+	trial, err := os.CreateTemp(folder, ".trial-")
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = folder
+	}
 	if err != nil {
 		return err
 	}

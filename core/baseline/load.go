@@ -13,6 +13,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/durable"
 	"github.com/arcaeon-go/arcaeon/core/internal/pytext"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 )
 
 // MaxProbeBytes is the most that the files of one set may hold together.
@@ -40,9 +41,18 @@ func (e *InputError) Error() string {
 
 func (e *InputError) Unwrap() error { return e.Err }
 
+// A fileError is an error of the system, in words that name the fix.
+type fileError struct {
+	cause  error
+	detail string
+}
+
+func (e fileError) Error() string { return e.detail }
+func (e fileError) Unwrap() error { return e.cause }
+
 func unreadable(path string, err error) error {
 	if failed, ok := errors.AsType[*os.PathError](err); ok {
-		err = failed.Err
+		err = fileError{failed.Err, verdict.FileGap("", path, err).Detail}
 	}
 	return &InputError{Path: path, Err: err}
 }

@@ -15,7 +15,9 @@ import (
 // parseObject returns the JSON object in text, if it has one value to hash.
 func parseObject(text []byte) (canon.Value, error) {
 	v, err := canon.ParseObject(text, canon.InvalidUTF8|canon.DuplicateKey|canon.LoneSurrogate|canon.NonFinite)
-	if errors.Is(err, canon.ErrNotObject) {
+	if _, syntax := errors.AsType[*canon.SyntaxError](err); syntax {
+		err = fmt.Errorf("%w; give one JSON object, with no comment, code fence or final comma", err)
+	} else if errors.Is(err, canon.ErrNotObject) {
 		err = fmt.Errorf(`%w; give {"NAME": VALUE, ...}`, err)
 	}
 	return v, err

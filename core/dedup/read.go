@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,7 +17,7 @@ import (
 
 // Limits on the input.
 const (
-	MaxSize  = 512 << 20 // bytes of UTF-8 that Read takes
+	MaxSize  = 512 << 20 // bytes that Read takes, both in the file and as UTF-8
 	MaxTexts = 10_000_000
 )
 
@@ -37,6 +38,11 @@ type Input struct {
 // only strings, or else the lines that are not blank, untrimmed. The input is
 // UTF-8, or UTF-16 with a byte-order mark.
 func Read(r io.Reader) (in Input, err error) {
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > MaxSize {
+			return in, errTooLarge
+		}
+	}
 	data, err := io.ReadAll(io.LimitReader(lines.Decode(r), MaxSize+1))
 	switch {
 	case err != nil:

@@ -75,6 +75,15 @@ func (c Config) oneDB() error {
 }
 
 func (c Config) dbGap(err error) error {
+	const readOnly, cannotOpen = 8, 14 // SQLite's result codes
+	if failure, ok := errors.AsType[interface {
+		error
+		Code() int
+	}](err); ok && (failure.Code()&0xff == readOnly || failure.Code()&0xff == cannotOpen) {
+		err = fmt.Errorf("%w; check its permissions, and those of its folder", err)
+	} else if sqlite.Damaged(err) {
+		err = fmt.Errorf("%w; check the path, or restore the file from a backup", err)
+	}
 	return verdict.FileGap("the usage database", c.dbPath(), err).AsError()
 }
 

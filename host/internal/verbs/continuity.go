@@ -89,7 +89,9 @@ func readManifest(path string) (*continuity.Manifest, error) {
 	m, err := continuity.ReadManifest(path)
 	if err == nil {
 		return m, nil
-	} else if _, named := errors.AsType[*fs.PathError](err); !named {
+	} else if _, named := errors.AsType[*fs.PathError](err); named {
+		err = verdict.FileGap("a manifest", path, err).AsError()
+	} else {
 		err = fmt.Errorf("%s: %w", path, err)
 	}
 	if _, changed := errors.AsType[verdict.Refusal](err); changed {

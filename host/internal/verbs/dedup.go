@@ -10,6 +10,7 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/dedup"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -48,6 +49,8 @@ func runDedup(env *verb.Env, args []string, opts dedup.Options) (outcome verb.Ou
 	input, err := readTexts(env, args[0])
 	if _, system := errors.AsType[*fs.PathError](err); system && !wrongPath(err) {
 		return outcome, err
+	} else if system {
+		return outcome, verb.BadInput(verdict.FileGap("INPUT", args[0], err).AsError())
 	} else if err != nil {
 		return outcome, verb.BadInput(fmt.Errorf("INPUT cannot be used: %w", err))
 	}

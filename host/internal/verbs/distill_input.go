@@ -9,6 +9,7 @@ import (
 	"os"
 
 	"github.com/arcaeon-go/arcaeon/core/distill"
+	"github.com/arcaeon-go/arcaeon/core/verdict"
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
@@ -25,7 +26,9 @@ func readDistillInput(env *verb.Env, path string) (input []byte, err error) {
 		defer file.Close()
 		input, err = readSized(file)
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && (wrongPath(err) || isFolder(path)) {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrPermission) {
+		err = verb.BadInput(verdict.FileGap("INPUT", path, err).AsError())
+	} else if ok && (wrongPath(err) || isFolder(path)) {
 		err = verb.BadInput(fmt.Errorf(`%s: %w; give a file, or "-" for standard input`, path, failed.Err))
 	}
 	return input, err

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 
 	"github.com/arcaeon-go/arcaeon/core/meter"
 	"github.com/arcaeon-go/arcaeon/core/verdict"
@@ -29,7 +31,7 @@ func (c meterCall) check() (outcome verb.Outcome, err error) {
 		return outcome, verdict.FileGap("the keys file", c.config.Keys, err).AsError()
 	}
 	db := cmp.Or(c.config.DB, meter.DefaultDB(c.config.Keys))
-	_, noDB := os.Stat(db)
+	wasBlank := blankFile(db)
 	m := meter.New(c.config)
 	defer m.Close()
 	decide, peek := m.Check, c.flags.on("peek")
@@ -37,7 +39,7 @@ func (c meterCall) check() (outcome verb.Outcome, err error) {
 		decide = m.Peek
 	}
 	d, err := decide(context.Background(), secret, cost)
-	if _, stillNone := os.Stat(db); noDB != nil && stillNone == nil {
+	if wasBlank && !blankFile(db) {
 		c.env.Notef("%s is new, so every count starts at 0; if uses were counted before, give that database as --db", db)
 	}
 	switch {
@@ -51,10 +53,25 @@ func (c meterCall) check() (outcome verb.Outcome, err error) {
 	case d.Cause == nil:
 		outcome.Verdict = verdict.Broken
 	}
+	defer survivingClosedPipe()()
 	if err = c.env.PrintJSON(d); err != nil && d.OK && !peek {
 		err = fmt.Errorf("the use was counted, but the grant could not be shown: %w", err)
 	}
 	return outcome, errors.Join(d.Cause, err)
+}
+
+// blankFile reports whether a file is absent or empty, as a failed restore leaves it.
+func blankFile(path string) bool {
+	info, err := os.Stat(path)
+	return err != nil || info.Size() == 0
+}
+
+// survivingClosedPipe makes a closed stdout an error until restore is called, so
+// that a change that was made but not shown can be told on stderr.
+func survivingClosedPipe() (restore func()) {
+	pipes := make(chan os.Signal, 1)
+	signal.Notify(pipes, syscall.SIGPIPE)
+	return func() { signal.Stop(pipes) }
 }
 
 // secret does not name the variable, as that name may be a mistyped secret.

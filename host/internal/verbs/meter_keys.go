@@ -27,6 +27,7 @@ func (c meterCall) add() (verb.Outcome, error) {
 	if err != nil {
 		return verb.Outcome{}, err
 	}
+	defer survivingClosedPipe()()
 	if _, err := fmt.Fprintf(c.env.Stdout, "key_id: %s\nsecret: %s\nKeep the secret now: only its hash is stored.\n", key.ID, secret); err != nil {
 		return verb.Outcome{}, fmt.Errorf("key %s was added, but its secret could not be shown; revoke it: %w", key.ID, err)
 	}
