@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 )
 
 // turns writes a JSON array of a conversation's turns, leaving out every skip-th.
@@ -26,18 +27,18 @@ func (b *bench) saved(name string, args ...string) string {
 	return path
 }
 
-// smallAndLarge returns two cases: 50 items beside an empty program, and perMB
-// items for each MB beside a tenth as many.
-func smallAndLarge(work string, perMB float64, run func(b *bench, items int) sampler) []benchCase {
+// smallAndLarge returns two cases: 50 items beside an empty program, and many
+// items, at the usual -size of 200 MB, beside a tenth as many.
+func smallAndLarge(work string, many float64, run func(b *bench, items int) sampler) []benchCase {
 	return []benchCase{
 		{
 			work: work + ", 50 items", baseline: "an empty program", unit: seconds, pace: brief,
 			setUp: func(b *bench) (ours, baseline sampler) { return run(b, 50), b.emptyProgram() },
 		},
 		{
-			work: fmt.Sprintf("%s, %v items for each MB", work, perMB), baseline: "a tenth as many", unit: seconds, goal: atMost(12),
+			work: fmt.Sprintf("%s, %s items", work, grouped(many)), baseline: "a tenth as many", unit: seconds, goal: atMost(12),
 			setUp: func(b *bench) (ours, baseline sampler) {
-				few := max(int(perMB*b.megabytes/10), 1)
+				few := max(int(many*b.megabytes/200/10), 1)
 				return run(b, 10*few), run(b, few)
 			},
 		},
@@ -45,9 +46,24 @@ func smallAndLarge(work string, perMB float64, run func(b *bench, items int) sam
 }
 
 func compactCases() []benchCase {
-	return smallAndLarge("compact", 1000, func(b *bench, items int) sampler {
-		pre, post := "--pre="+b.turns(items, 0), "--post="+b.turns(items, 3)
-		receipt := b.saved(fmt.Sprint("compaction-", items), "compact", "issue", pre, post)
-		return b.time(b.arcaeon(prints(member("verdict", "VERIFIED")), "compact", receipt, pre, post))
-	})
+	lists := func(b *bench, items int) (pre, post string) {
+		return "--pre=" + b.turns(items, 0), "--post=" + b.turns(items, 3)
+	}
+	return slices.Concat(
+		smallAndLarge("compact", 200_000, func(b *bench, items int) sampler {
+			pre, post := lists(b, items)
+			receipt := b.saved(fmt.Sprint("compaction-", items), "compact", "issue", pre, post)
+			return b.time(b.arcaeon(prints(member("verdict", "VERIFIED")), "compact", receipt, pre, post))
+		}),
+		smallAndLarge("compact issue", 200_000, func(b *bench, items int) sampler {
+			pre, post := lists(b, items)
+			return b.time(b.arcaeon(prints(member("count", items+1)), "compact", "issue", pre, post))
+		}),
+		smallAndLarge("compact --ledger", 200_000, func(b *bench, items int) sampler {
+			pre, post := lists(b, items)
+			ledger := "--ledger=" + b.temp(fmt.Sprint("compactions-", items))
+			b.saved("issued", "compact", "issue", pre, post, ledger)
+			return b.time(b.arcaeon(prints(member("verdict", "VERIFIED")), "compact", ledger, pre, post))
+		}),
+	)
 }

@@ -35,9 +35,9 @@ func dedupCases() (cases []benchCase) {
 			time func(*bench, []string, float64) sampler
 		}{{"dedup", (*bench).dedupCommand}, {"dedup.Dedup", (*bench).dedupLibrary}} {
 			cases = append(cases, benchCase{
-				work: way.name + ", 500 texts for each MB, " + shape.name, baseline: "a tenth as many", unit: seconds, goal: atMost(15),
+				work: way.name + ", 100,000 texts, " + shape.name, baseline: "a tenth as many", unit: seconds, goal: atMost(15),
 				setUp: func(b *bench) (ours, baseline sampler) {
-					texts := shape.texts(int(b.megabytes * 500))
+					texts := shape.texts(int(b.megabytes * 500)) // so many at the usual -size
 					return way.time(b, texts, shape.overlap), way.time(b, texts[:len(texts)/10], shape.overlap)
 				},
 			})

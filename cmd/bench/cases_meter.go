@@ -36,6 +36,8 @@ func meterCases() []benchCase {
 		middlewareCase("meter middleware, 32 clients over loopback", false, overLoopback, atLeast(5)),
 		checkCase("meter check, 32 keys", few, brief), checkCase("meter check, 100,000 keys", many, usual),
 		exportCase("meter export, 32 keys", few), exportCase("meter export, 100,000 keys", many),
+		usageCase("meter usage, 32 keys", few, brief), usageCase("meter usage, 100,000 keys", many, usual),
+		addCase("meter keys add, 32 keys", few), addCase("meter keys add, 100,000 keys", many),
 	}
 }
 
@@ -84,6 +86,22 @@ func checkCase(work string, keys func(*bench) int, pace pace) benchCase {
 		check.stdin = c.Keys + ".secret"
 		b.keep(os.WriteFile(check.stdin, []byte(meterSecret(1)), 0o600))
 		return b.time(check), b.time(b.arcaeon(printsChain, "log", c.Keys+"l", `{"used": 1}`))
+	}}
+}
+
+func usageCase(work string, keys func(*bench) int, pace pace) benchCase {
+	return benchCase{work: work, baseline: "an empty program", unit: seconds, pace: pace, setUp: func(b *bench) (_, _ sampler) {
+		c := b.meterFiles(keys(b))
+		return b.time(b.arcaeon(prints("used=1 "), "meter", "usage", secretHash(meterSecret(1)), "--keys", c.Keys, "--db", c.DB)), b.emptyProgram()
+	}}
+}
+
+func addCase(work string, keys func(*bench) int) benchCase {
+	const rewrite = `import json, sys; keys = json.load(open(sys.argv[1])); json.dump(keys, open(sys.argv[1] + ".new", "w"), indent=2); print("done")`
+	return benchCase{work: work, baseline: "python3 json, load and dump", unit: seconds, setUp: func(b *bench) (_, _ sampler) {
+		c := b.meterFiles(keys(b))
+		return b.time(b.arcaeon(prints("secret: am_"), "meter", "keys", "add", "--keys", c.Keys)),
+			b.time(command{args: []string{"python3", "-c", rewrite, c.Keys}, check: prints("done")})
 	}}
 }
 
