@@ -22,6 +22,9 @@ var plugin = sdk.Plugin{
 	Services: []sdk.Service{{Name: "lower-js", Serve: lowerBatch}},
 }
 
+// largeFile is the size past which lowering a file leaves much garbage.
+const largeFile = 1 << 20
+
 var cores = runtime.GOMAXPROCS(0)
 
 func main() {
@@ -53,6 +56,9 @@ func lowerBatch(ctx context.Context, _ sdk.Host, request []byte) ([]byte, error)
 	workers.Wait()
 	if err := ctx.Err(); err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(sources, func(s tree.Source) bool { return len(s.Text) > largeFile }) {
+		go debug.FreeOSMemory() // for the host, whose turn it is
 	}
 	return tree.JoinFiles(files), nil
 }

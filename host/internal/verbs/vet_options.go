@@ -3,7 +3,6 @@ package verbs
 import (
 	"errors"
 	"runtime"
-	"runtime/debug"
 
 	"github.com/arcaeon-go/arcaeon/core/vet"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
@@ -13,9 +12,9 @@ import (
 // vetOptions returns options that start the TypeScript plugin when it is first
 // needed. done stops it.
 func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
-	// Nearly all that a scan allocates stays live, so collecting often only costs time.
-	// The ballast, which is never touched, spares a small scan any collection.
-	usual, ballast := debug.SetGCPercent(400), make([]byte, 32<<20)
+	// Nearly all that a scan allocates stays live, so collecting early only costs time.
+	// The ballast, which is never touched, spares a usual scan any collection.
+	ballast := make([]byte, 128<<20)
 	var ask func([]byte) ([]byte, error)
 	var stop func()
 	var failed error
@@ -39,6 +38,5 @@ func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
 			stop()
 		}
 		runtime.KeepAlive(ballast)
-		debug.SetGCPercent(usual)
 	}
 }

@@ -11,7 +11,8 @@ static uint64_t thread_micros(void) {
 
 // The library's own limit is on the wall clock. A parse that it stops is resumed
 // while processor time is left, so that a busy machine gives the same result.
-TSTree *parse_within(const TSLanguage *language, const char *text, uint32_t size, uint64_t micros) {
+TSTree *parse_within(Arena *arena, const TSLanguage *language, const char *text, uint32_t size, uint64_t micros) {
+	arena_use(arena);
 	TSParser *parser = ts_parser_new();
 	ts_parser_set_language(parser, language);
 	TSTree *tree = NULL;
@@ -20,7 +21,7 @@ TSTree *parse_within(const TSLanguage *language, const char *text, uint32_t size
 		ts_parser_set_timeout_micros(parser, micros - used);
 		tree = ts_parser_parse_string(parser, NULL, text, size);
 	}
-	ts_parser_delete(parser);
+	arena_use(NULL);
 	return tree;
 }
 

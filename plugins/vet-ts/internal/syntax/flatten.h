@@ -1,3 +1,4 @@
+#include "arena.h"
 #include "sitter.h"
 
 enum { NODE_DAMAGED = 1 };
@@ -12,7 +13,8 @@ typedef struct {
 } FlatNode;
 
 // parse_within returns NULL if parsing takes more than micros of processor time.
-TSTree *parse_within(const TSLanguage *, const char *text, uint32_t size, uint64_t micros);
+// The tree lasts until the arena is dropped, and must not be deleted.
+TSTree *parse_within(Arena *, const TSLanguage *, const char *text, uint32_t size, uint64_t micros);
 
 // locate_error reports whether text has an error, and where the token before it ends.
 bool locate_error(const TSLanguage *, const char *text, uint32_t size, uint64_t micros, TSPoint *stuck);

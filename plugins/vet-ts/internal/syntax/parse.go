@@ -75,14 +75,19 @@ const (
 
 func chars(text []byte) *C.char { return (*C.char)(unsafe.Pointer(unsafe.SliceData(text))) }
 
+// installArenas waits for the first parse, so that bareparse has the library as it comes.
+var installArenas = sync.OnceFunc(func() { C.arena_install() })
+
 // parse reads masked in place of text, which is as long. It returns the root, or no
 // node if that takes more processor time than limit.
 func (g *Grammar) parse(text string, masked []byte, limit time.Duration) Node {
-	parsed := C.parse_within(g.c, chars(masked), C.uint32_t(len(masked)), C.uint64_t(limit.Microseconds()))
+	installArenas()
+	arena := C.arena_new()
+	defer C.arena_drop(arena)
+	parsed := C.parse_within(arena, g.c, chars(masked), C.uint32_t(len(masked)), C.uint64_t(limit.Microseconds()))
 	if parsed == nil {
 		return Node{}
 	}
-	defer C.ts_tree_delete(parsed)
 	t := &flatTree{text: text}
 	t.types, t.fields = g.names()
 	for room := C.ts_node_descendant_count(C.ts_tree_root_node(parsed)); len(t.nodes) == 0; room *= 2 {
