@@ -14,6 +14,9 @@ type class struct {
 
 func (b *bench) class(trainees int) class {
 	c := class{b.temp(fmt.Sprint("class-", trainees)), trainees}
+	if _, err := os.Stat(c.folder); err == nil {
+		return c
+	}
 	b.keep(os.MkdirAll(c.folder, 0o777))
 	roster := []byte("trainee,ballot_path\n")
 	for i := range trainees {
@@ -29,7 +32,7 @@ func (b *bench) class(trainees int) class {
 func (c class) receipts() string { return filepath.Join(c.folder, "out") }
 
 func (c class) issue(b *bench) sampler {
-	return fromScratch(c.receipts(), b.time(b.arcaeon(prints(fmt.Sprintf("^%d ballot receipts? issued", c.trainees)),
+	return b.intoNewFolder(c.receipts(), b.time(b.arcaeon(prints(fmt.Sprintf("^%d ballot receipts? issued", c.trainees)),
 		"receipt", "ballot", "--roster", filepath.Join(c.folder, "roster.csv"), "--scenario", "drill",
 		"--out-dir", c.receipts(), "--ledger", filepath.Join(c.receipts(), "class.jsonl"))))
 }
@@ -43,19 +46,20 @@ func (c class) sumUp(b *bench, subcommand, out string) sampler {
 		"receipt", subcommand, c.receipts(), "--out", out)))
 }
 
-func ballotCases() []benchCase {
-	tenfold := func(work string, run func(*bench, class) sampler) benchCase {
-		return benchCase{
-			work: work + ", 50 receipts for each MB", baseline: "a tenth as many", unit: seconds, goal: atMost(12),
+func ballotCases() (cases []benchCase) {
+	add := func(work string, run func(*bench, class) sampler) {
+		cases = append(cases, benchCase{
+			work: work + ", 20 receipts", baseline: emptyProgram, unit: seconds, pace: brief,
+			setUp: func(b *bench) (ours, baseline sampler) { return run(b, b.class(20)), b.emptyProgram() },
+		}, benchCase{
+			work: work + ", 10,000 receipts", baseline: "a tenth as many", unit: seconds, goal: atMost(12),
 			setUp: func(b *bench) (ours, baseline sampler) {
-				few := max(int(5*b.megabytes), 1) // 1,000 at the usual size
-				return run(b, b.class(10*few)), run(b, b.class(few))
+				return run(b, b.class(10*b.fewReceipts())), run(b, b.class(b.fewReceipts()))
 			},
-		}
+		})
 	}
-	return []benchCase{
-		tenfold("receipt ballot --roster", func(b *bench, c class) sampler { return c.issue(b) }),
-		tenfold("receipt roster-report", func(b *bench, c class) sampler { return c.sumUp(b, "roster-report", "report.csv") }),
-		tenfold("receipt archive", func(b *bench, c class) sampler { return c.sumUp(b, "archive", "class.zip") }),
-	}
+	add("receipt ballot --roster", func(b *bench, c class) sampler { return c.issue(b) })
+	add("receipt roster-report", func(b *bench, c class) sampler { return c.sumUp(b, "roster-report", "report.csv") })
+	add("receipt archive", func(b *bench, c class) sampler { return c.sumUp(b, "archive", "class.zip") })
+	return cases
 }

@@ -13,7 +13,7 @@ func dealCases() []benchCase {
 	large := func(b *bench) int { return max(int(b.megabytes*callsPerMegabyte), 20) }
 	return []benchCase{
 		{
-			work: "deal pay, a long tape", baseline: emptyProgram, unit: seconds, goal: atMost(4), pace: brief,
+			work: "deal pay, 1,000,000 rows", baseline: emptyProgram, unit: seconds, goal: atMost(4), pace: brief,
 			setUp: func(b *bench) (ours, baseline sampler) {
 				w := b.dealTape("buyer", large(b))
 				pay := b.arcaeon(prints(member("kind", "deal.pay")), "deal", "pay", w.path,
@@ -22,7 +22,7 @@ func dealCases() []benchCase {
 			},
 		},
 		{
-			work: "deal ship, a long tape", baseline: "verify", unit: seconds, goal: atMost(2),
+			work: "deal ship, 1,000,000 rows", baseline: "verify", unit: seconds, goal: atMost(2),
 			setUp: func(b *bench) (ours, baseline sampler) {
 				w := b.dealTape("seller", large(b))
 				ship := b.arcaeon(prints(member("after_cancel", false)), "deal", "ship", w.path, "--deal", "d-3", "--carrier", "ups", "--tracking", "1")
@@ -30,7 +30,44 @@ func dealCases() []benchCase {
 			},
 		},
 		disputeCase("deal dispute, 20 rows", small),
-		disputeCase("deal dispute, long tapes", large),
+		disputeCase("deal dispute, 1,000,000 rows a tape", large),
+		tapeCase("deal commit, 20 rows", small, brief, dealCommit),
+		tapeCase("deal commit, 1,000,000 rows", large, usual, dealCommit),
+		tapeCase("deal show, 20 rows", small, brief, dealShow),
+		tapeCase("deal show, 1,000,000 rows", large, usual, dealShow),
+		packCase("deal pack, 20 rows", small, brief),
+		packCase("deal pack, 1,000,000 rows a tape", large, usual),
+	}
+}
+
+// tapeCase measures a subcommand that reads the buyer's tape.
+func tapeCase(work string, rows func(*bench) int, p pace, run func(*bench, workload) sampler) benchCase {
+	return benchCase{
+		work: work, baseline: "verify", unit: seconds, pace: p,
+		setUp: func(b *bench) (ours, baseline sampler) {
+			w := b.dealTape("buyer", rows(b))
+			return run(b, w), b.time(b.verify(w))
+		},
+	}
+}
+
+func dealCommit(b *bench, w workload) sampler {
+	return appending(w, b.time(b.arcaeon(prints(member("kind", "deal.commit")), "deal", "commit", w.path,
+		"--deal", "d-3", "--party", "buyer", "--seller", "acme", "--item", "pens:1:1", "--total", "1", "--currency", "USD")))
+}
+
+func dealShow(b *bench, w workload) sampler {
+	return b.time(b.arcaeon(printsLines(2), "deal", "show", w.path, "--deal", "d-3"))
+}
+
+func packCase(work string, rows func(*bench) int, p pace) benchCase {
+	return benchCase{
+		work: work, baseline: "deal dispute", unit: seconds, pace: p,
+		setUp: func(b *bench) (ours, baseline sampler) {
+			buyer, seller, pack := b.dealTape("buyer", rows(b)).path, b.dealTape("seller", rows(b)).path, b.temp("pack")
+			return fromScratch(pack, b.time(b.arcaeon(prints("^MATCHED 2 of 2 "), "deal", "pack", "d-3", "--buyer", buyer, "--seller", seller, "-o", pack))),
+				b.time(b.arcaeon(prints("^MATCHED 2 of 2 "), "deal", "dispute", "d-3", "--buyer", buyer, "--seller", seller))
+		},
 	}
 }
 
