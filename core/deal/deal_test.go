@@ -119,18 +119,16 @@ func TestWhoseAPinIs(t *testing.T) {
 	bought, sold := pinOf("b", 1, r.must(r.buyer.Commit(order("1", "1")))), pinOf("s", 1, r.must(r.seller.Commit(order("1", "1"))))
 	cut := pinOf("b", 2, nil)
 	for pins, want := range map[string]string{
-		bought + sold:                "MATCHED",
-		bought + cut:                 "MISSING buyer",
-		cut + sold:                   "COULD NOT LOOK",
-		cut:                          "COULD NOT LOOK",
-		`{"rows": 9, "chain": "ab"}`: "COULD NOT LOOK",
-		`{"buyer": ` + cut + `}`:     "MISSING buyer",
-		bought + strings.Replace(sold, `"s"`, `"b"`, 1) + cut: "MISSING buyer seller",
-		bought + sold + pinOf("x", 5, nil):                    "COULD NOT LOOK",
-		pinOf("b", 0, nil):                                    "COULD NOT LOOK",
-		"[]":                                                  "COULD NOT LOOK",
-		"[" + bought + ", 7]":                                 "COULD NOT LOOK",
-		`{"seller": ` + bought + `, "buyer": 7}`:              "ALTERED seller",
+		bought + sold:                      "MATCHED",
+		bought + cut:                       "MISSING buyer",
+		cut + sold:                         "MISSING buyer",
+		cut:                                "MISSING buyer seller",
+		bought + sold + pinOf("x", 5, nil): "COULD NOT LOOK",
+		bought + pinOf("x", 5, nil) + pinOf("y", 5, nil): "COULD NOT LOOK",
+		pinOf("b", 0, nil):                       "COULD NOT LOOK",
+		"[]":                                     "COULD NOT LOOK",
+		"[" + bought + ", 7]":                    "COULD NOT LOOK",
+		`{"seller": ` + bought + `, "buyer": 7}`: "ALTERED seller",
 	} {
 		report := r.check(pins)
 		got := report.Verdict.String()

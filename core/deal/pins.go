@@ -48,25 +48,18 @@ func (r *Report) hold(claims *pin.Claims) {
 		r.addGap("the pins in %s: %s", claims.Name, claims.Gap.Detail)
 	}
 	pins := slices.Concat(claims.Pins, claims.Sound)
-	known, reached, strays := r.namespaces(pins), false, map[string]bool{}
+	known, crowded, reached := r.namespaces(pins), hasOthersPins(pins), false
 	for _, p := range pins {
-		tapes := r.owners(p, known)
-		if r.stray(p, tapes, known) {
-			if gap := strayGap(p); !strays[gap] {
-				r.addGap("%s", gap)
-				strays[gap] = true
-			}
-			tapes = nil
-		}
+		tapes := r.owners(p, known, crowded)
 		if len(tapes) == 0 {
 			r.Pins = append(r.Pins, PinCheck{Namespace: p.Namespace, Rows: p.Rows, Result: OtherNamespace})
 		}
 		for _, t := range tapes {
-			r.record(p, t, len(tapes) > 1)
+			r.record(p, t, len(tapes) > 1 || r.guessed(p, known[t]))
 			reached = reached || p.Rows > 0
 		}
 	}
-	if !reached && claims.Gap == nil && len(strays) == 0 {
+	if !reached && claims.Gap == nil {
 		r.addGap("no pin in %s covers a row of either tape; check the file and the namespaces", claims.Name)
 	}
 	for _, t := range r.tapes() {
@@ -89,8 +82,20 @@ func (r *Report) namespaces(pins []pin.Claim) map[*tape]map[string]bool {
 	return known
 }
 
+// hasOthersPins reports whether there are more namespaces than tapes. A pin that
+// fits neither tape is then no sign of a forgery.
+func hasOthersPins(pins []pin.Claim) bool {
+	names := map[string]bool{}
+	for _, p := range pins {
+		if p.Namespace != nil {
+			names[*p.Namespace] = true
+		}
+	}
+	return len(names) > 2
+}
+
 // owners returns the tapes to hold a pin against.
-func (r *Report) owners(p pin.Claim, known map[*tape]map[string]bool) []*tape {
+func (r *Report) owners(p pin.Claim, known map[*tape]map[string]bool, crowded bool) []*tape {
 	those := func(keep func(*tape) bool) []*tape {
 		return slices.DeleteFunc(r.tapes(), func(t *tape) bool { return !keep(t) })
 	}
@@ -107,30 +112,22 @@ func (r *Report) owners(p pin.Claim, known map[*tape]map[string]bool) []*tape {
 	if own := those(func(t *tape) bool { return known[t][*p.Namespace] }); len(own) > 0 {
 		return narrow(own)
 	}
-	return narrow(those(func(t *tape) bool { return len(known[t]) == 0 }))
-}
-
-// stray reports whether a pin fits none of tapes, and nothing says that it is theirs.
-// It then shows a forgery no more than it shows the wrong file.
-func (r *Report) stray(p pin.Claim, tapes []*tape, known map[*tape]map[string]bool) bool {
-	return p.Side == "" && r.buyer.namespace+r.seller.namespace == "" && !slices.ContainsFunc(tapes, func(t *tape) bool {
-		fit := t.against(p)
-		return fit == pin.Agrees || fit == pin.Unchecked || p.Namespace != nil && known[t][*p.Namespace]
-	})
-}
-
-func strayGap(p pin.Claim) string {
-	const causes = "fits neither tape: it is another ledger's, or else a tape was cut or rewritten"
-	if p.Namespace == nil {
-		return fmt.Sprintf(`the pin of %d rows %s; say whose it is, as {"buyer": PIN} or {"seller": PIN}`, p.Rows, causes)
+	unclaimed := those(func(t *tape) bool { return len(known[t]) == 0 && !crowded })
+	if len(unclaimed) == 0 {
+		r.addGap("the pin of %d rows in namespace %q fits neither tape, and may be another ledger's; give --buyer-ns and --seller-ns", p.Rows, *p.Namespace)
 	}
-	return fmt.Sprintf("what is pinned in namespace %q %s; give --buyer-ns and --seller-ns", *p.Namespace, causes)
+	return narrow(unclaimed)
 }
 
-func (r *Report) record(p pin.Claim, t *tape, shared bool) {
+// guessed reports whether nothing ties a pin to the tape that has these namespaces.
+func (r *Report) guessed(p pin.Claim, namespaces map[string]bool) bool {
+	return p.Side == "" && r.buyer.namespace+r.seller.namespace == "" && (p.Namespace == nil || !namespaces[*p.Namespace])
+}
+
+func (r *Report) record(p pin.Claim, t *tape, guessed bool) {
 	fit, doubt := t.against(p), ""
-	if shared {
-		doubt = "; both tapes have its namespace and it fits neither, so say whose it is with a side"
+	if guessed {
+		doubt = "; the pin fits neither tape and may be another ledger's, so say whose it is with a side or a namespace"
 	}
 	r.Pins = append(r.Pins, PinCheck{t.party, p.Namespace, p.Rows, fit, p.At})
 	switch fit {
