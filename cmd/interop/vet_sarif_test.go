@@ -31,10 +31,11 @@ func TestSARIFFitsItsSchema(t *testing.T) {
 	need(t, "node", "npm")
 	validator := t.TempDir()
 	must(t, os.CopyFS(validator, os.DirFS("testdata/sarif")))
-	install := command(t, "npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--legacy-peer-deps")
-	install.Dir = validator
-	run(install, "").succeeded(t)
-	validate := func(log string) result { return run(command(t, "node", filepath.Join(validator, "validate.cjs")), log) }
+	build := command(t, "sh", "-c", "npm ci --ignore-scripts --no-audit --no-fund --legacy-peer-deps && npm run build")
+	build.Dir = validator
+	run(build, "").succeeded(t)
+	script := filepath.Join(validator, "out", "validate.cjs")
+	validate := func(log string) result { return run(command(t, "node", script), log) }
 
 	work := t.TempDir()
 	for name, text := range map[string]string{
