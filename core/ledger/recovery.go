@@ -76,7 +76,7 @@ func (r *recovery) cut(file *disk.Locked, torn []byte) error {
 	if err != nil {
 		return err
 	}
-	if err := durable.Replace(file.Path+recoverySuffix, note); err != nil {
+	if err := disk.Swap(file.Path+recoverySuffix, note); err != nil {
 		return err
 	}
 	r.noted = true

@@ -19,6 +19,19 @@ func Save(path string, data []byte) error {
 	return Create(path, data)
 }
 
+// Swap is [Save] in one step: after a crash, path has all of data or what it had
+// before. The caller must hold a lock, since the draft's name is always the same.
+func Swap(path string, data []byte) error {
+	draft := path + ".unfinished"
+	if err := Save(draft, data); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	return syncFolder(folderOf(path))
+}
+
 // Create durably writes a private file at path, unless something is there.
 func Create(path string, data []byte) error {
 	f, err := create(path)
