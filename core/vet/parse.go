@@ -27,6 +27,12 @@ func (t *target) parse(opts Options) {
 	}
 	var running sync.WaitGroup
 	running.Go(func() {
+		if len(scripts) > 0 && opts.PrepareJS != nil {
+			var reading sync.WaitGroup
+			reading.Go(func() { onAllCores(scripts, func(s *source) { t.load(s) }) })
+			survives(opts.PrepareJS)
+			reading.Wait()
+		}
 		for len(scripts) > 0 {
 			n := 0
 			for size := int64(0); n < len(scripts) && size < batchSize; n++ {

@@ -102,13 +102,14 @@ func TestAFailedFrontEndIsNoPass(t *testing.T) {
 func TestScriptsGoInBatches(t *testing.T) {
 	big := strings.Repeat(" ", batchSize/2)
 	var batches []int
-	count := Options{LowerJS: func(batch []tree.Source) ([]*tree.File, error) {
+	count := Options{PrepareJS: func() { batches = append(batches, 0) }}
+	count.LowerJS = func(batch []tree.Source) ([]*tree.File, error) {
 		batches = append(batches, len(batch))
 		return emptyTrees(batch)
-	}}
+	}
 	gradeOf(t, folderOf(t, map[string]string{"s.py": quietServer, "tests/a.js": ""}), count)
 	gradeOf(t, folderOf(t, map[string]string{"a.js": big, "b.js": big, "c.js": big}), count)
-	if !slices.Equal(batches, []int{2, 1}) {
+	if !slices.Equal(batches, []int{0, 2, 1}) {
 		t.Errorf("batches of %v", batches)
 	}
 }

@@ -40,6 +40,9 @@ type Options struct {
 	// File for each, in order. It is called only if there are any, and never twice
 	// at once. If it is nil or fails, they are unread.
 	LowerJS func([]tree.Source) ([]*tree.File, error)
+	// PrepareJS, if it is set, runs while the scripts are being read, if there are
+	// any. It may start what LowerJS needs, which is not called before it returns.
+	PrepareJS func()
 	// NoSuppress disregards vet-ignore comments, which the scanned party writes.
 	NoSuppress bool
 }

@@ -172,7 +172,9 @@ func (t *target) gap(lookedFor string, reason verdict.Reason, detail string) *ve
 	return &verdict.Gap{LookedFor: lookedFor, Where: t.label, Reason: reason, Detail: detail}
 }
 
-func tooLarge() string { return fmt.Sprintf("it is larger than %d MiB", MaxFileSize>>20) }
+func tooLarge() string {
+	return fmt.Sprintf("it is larger than %d MiB; if it is a bundle, scan its source", MaxFileSize>>20)
+}
 
 // cause returns an error without its path, which differs from machine to machine.
 func cause(err error) string {

@@ -3,6 +3,7 @@ package verbs
 import (
 	"errors"
 	"runtime"
+	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/vet"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
@@ -18,12 +19,12 @@ func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
 	var ask func([]byte) ([]byte, error)
 	var stop func()
 	var failed error
-	opts.LowerJS = func(batch []tree.Source) ([]*tree.File, error) {
-		if ask == nil && failed == nil {
-			if ask, stop, failed = env.Service("lower-js"); errors.Is(failed, verb.ErrNoPlugin) {
-				failed = errors.New("TypeScript and JavaScript need a plugin; to get it, run: arcaeon plugin add vet-ts")
-			}
+	opts.PrepareJS = sync.OnceFunc(func() {
+		if ask, stop, failed = env.Service("lower-js"); errors.Is(failed, verb.ErrNoPlugin) {
+			failed = errors.New("TypeScript and JavaScript need a plugin; to get it, run: arcaeon plugin add vet-ts")
 		}
+	})
+	opts.LowerJS = func(batch []tree.Source) ([]*tree.File, error) {
 		if failed != nil {
 			return nil, failed
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
-// maxGrade is far above the grade of the largest target.
-const maxGrade = 1 << 30
+// maxGrade is above the grade of a target at the limits.
+const maxGrade = 256 << 20
 
 func vetVerify(env *verb.Env, args []string) (verb.Outcome, error) {
 	if len(args) != 2 {

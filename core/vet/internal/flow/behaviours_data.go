@@ -8,7 +8,7 @@ func makesList(a *analysis, c *call) value {
 		return a.newList()
 	}
 	if f := c.arg(1, ""); c.name == "from" && len(f.refs) > 0 {
-		return a.newList(a.eachItem(from, func(item value) value { return a.apply(f, c.with(item)) })...)
+		return a.newList(a.eachItem(from, func(item value) value { return a.applyTo(f, c, item) })...)
 	}
 	return a.newList(a.spreadOut(from)...)
 }

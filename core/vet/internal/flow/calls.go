@@ -33,6 +33,15 @@ type keyword struct {
 // with returns a call from the same place with other arguments.
 func (c *call) with(args ...value) *call { return &call{node: c.node, name: c.name, args: args} }
 
+// applyTo calls f from the same place as c, with other arguments.
+func (a *analysis) applyTo(f value, c *call, args ...value) value {
+	inner := a.spareCalls.take()
+	*inner = call{node: c.node, name: c.name, args: append(inner.args[:0], args...)}
+	v := a.apply(f, inner)
+	a.spareCalls.put(inner)
+	return v
+}
+
 // arg returns the argument at a position or under one of names, or nothing.
 func (c *call) arg(at int, names string) value {
 	if at >= 0 && at < len(c.args) {

@@ -139,10 +139,13 @@ func (a *analysis) higherOrder(list, f value, c *call) value {
 	total := c.arg(1, "").known()
 	results := a.eachItem(list, func(item value) value {
 		if c.name == "reduce" {
-			total = join(total, a.apply(f, c.with(total, item)))
+			total = join(total, a.applyTo(f, c, total, item))
 			return total
 		}
-		v := a.apply(f, c.with(item, value{}))
+		v := a.applyTo(f, c, item, value{})
+		if c.name == "map" || c.name == "forEach" {
+			return v
+		}
 		item = item.given(v.truth().yes)
 		item.test = &test{yes: v.truth().yes} // if there is such an item
 		kept = append(kept, item)

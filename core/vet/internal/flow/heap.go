@@ -26,6 +26,8 @@ const (
 type ref struct {
 	id   int // on the analysis's clock
 	kind refKind
+	// assumed is true if an instance is of its class or of any subclass.
+	assumed bool
 
 	alone [1]*ref // itself, so that a value of it needs no memory
 
@@ -41,7 +43,6 @@ type ref struct {
 
 	*function        // of a function
 	class     *class // of a class or instance, or what a superRef looks above
-	assumed   bool   // the instance is of class or of any subclass
 	*binding         // of a boundRef or superRef
 	bindings  map[*ref]*ref
 	*external         // of an externalRef

@@ -188,6 +188,7 @@ func (t *translation) ref(r *ref) *ref {
 	}
 	copied := t.a.newRef(r.kind)
 	t.copies[r], copied.class, copied.returned = copied, r.class, t.facts(r.returned)
+	copied.items = slices.Grow(copied.items, len(r.items))
 	for _, item := range r.items {
 		copied.items = append(copied.items, t.value(item))
 	}
@@ -195,8 +196,10 @@ func (t *translation) ref(r *ref) *ref {
 	if !t.repeating && t.a.run != nil {
 		born = 0
 	}
-	copied.fields = new(table)
-	copied.fields.reserve(r.fields.len())
+	if r.kind != listRef || r.fields != nil {
+		copied.fields = new(table)
+		copied.fields.reserve(r.fields.len())
+	}
 	for i := range r.fields.len() {
 		e := r.fields.entries[i]
 		copied.fields.addNew(e.name, slot{value: t.value(e.slot.value), born: born})
