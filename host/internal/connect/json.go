@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
 )
@@ -68,7 +69,7 @@ func (p *jsonParser) value(depth int) *node {
 			}
 		}
 		p.at = min(p.at+1, len(p.source))
-		if ok = json.Unmarshal([]byte(p.source[n.start:p.at]), &n.text) == nil; !ok {
+		if n.text, ok = unquote(p.source[n.start:p.at]); !ok {
 			p.at = n.start
 		}
 	default:
@@ -79,6 +80,21 @@ func (p *jsonParser) value(depth int) *node {
 		return nil
 	}
 	return n
+}
+
+// unquote reads a JSON string. Most need no decoding, which counts because every
+// edit parses the whole file again.
+func unquote(quoted string) (string, bool) {
+	inner, plain := strings.CutSuffix(quoted[1:], `"`)
+	for i := 0; plain && i < len(inner); i++ {
+		plain = inner[i] >= ' ' && inner[i] != '\\'
+	}
+	if plain && utf8.ValidString(inner) {
+		return inner, true
+	}
+	var decoded string
+	err := json.Unmarshal([]byte(quoted), &decoded)
+	return decoded, err == nil
 }
 
 func (p *jsonParser) items(n *node, closer string, depth int) bool {
