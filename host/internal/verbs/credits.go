@@ -12,7 +12,8 @@ import (
 var creditsVerb = verb.Verb{
 	Name: "credits", Family: hostedFamily, Summary: "show what your key has left",
 	Usage: []string{"[--json]"}, Complete: verb.Words([]string{}),
-	Help: "Asks the hosted witness for the credit and free pins of ARCAEON_KEY. Asking is free.",
+	Help:     "Asks the hosted witness for the credit and free pins of ARCAEON_KEY. Asking is free.",
+	Examples: []string{"arcaeon credits"},
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		asJSON := flags.Bool("json", false, "print the witness's whole answer")
 		return func(env *verb.Env, args []string) (verb.Outcome, error) {

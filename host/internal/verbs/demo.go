@@ -17,8 +17,9 @@ import (
 var demoVerb = verb.Verb{
 	Name: "demo", Family: verb.Tools, Summary: "log two rows, tamper with one, and catch it",
 	Usage: []string{""}, Complete: verb.Words([]string{}),
-	Help:  "Shows a ledger at work, in a temporary folder that it then removes.",
-	Setup: func(*pflag.FlagSet) verb.Run { return demo },
+	Help:     "Shows a ledger at work, in a temporary folder that it then removes.",
+	Examples: []string{"arcaeon demo"},
+	Setup:    func(*pflag.FlagSet) verb.Run { return demo },
 }
 
 func demo(env *verb.Env, args []string) (verb.Outcome, error) {

@@ -16,7 +16,8 @@ var selftestVerb = verb.Verb{
 	Usage: []string{"[NAME...]"}, Complete: verb.Words(selftest.Names()),
 	Help: "Runs the named self-tests, or all, in a temporary folder. It prints each check\n" +
 		"on stderr and a JSON summary on stdout. Names: " + strings.Join(selftest.Names(), ", ") + ".",
-	Setup: func(*pflag.FlagSet) verb.Run { return runSelftests },
+	Examples: []string{"arcaeon selftest ledger"},
+	Setup:    func(*pflag.FlagSet) verb.Run { return runSelftests },
 }
 
 func runSelftests(env *verb.Env, names []string) (verb.Outcome, error) {
