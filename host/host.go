@@ -175,6 +175,7 @@ func (h *host) command(v verb.Verb) *cobra.Command {
 	run := v.Setup(flags)
 	legacy := flags.Bool("legacy-exit", false, "use the exit codes of the old packages")
 	flags.BoolP("help", "h", false, "show this help")
+	allowSynonyms(flags)
 	if v.Complete != nil {
 		command.ValidArgsFunction = completer(v)
 	}

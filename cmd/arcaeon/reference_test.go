@@ -57,6 +57,7 @@ func TestReference(t *testing.T) {
 		examples[name] = slices.DeleteFunc(strings.Split(shown, "\n"), func(line string) bool { return line == "" || notRun.MatchString(line) })
 	}
 	page := "# Verbs\n\nThe help of every verb. `make docs` writes this page from the verb table, and the tests run examples of each.\n\n" +
+		"A verb that has one of these flags takes its other names too: `--out` and `--output`; `--ns` and `--namespace`; `--format` and `--fmt`; `--witness`, `--pins` and `--pin`.\n\n" +
 		"| Verb | Use it to |\n|---|---|\n" + index.String() + pages.String()
 	if *update {
 		if err := os.WriteFile(path, []byte(page), 0o644); err != nil {

@@ -44,11 +44,5 @@ func strictFlag(flags *pflag.FlagSet) *bool {
 
 // namespaceFlag declares --ns, which --namespace also spells.
 func namespaceFlag(flags *pflag.FlagSet, usage string) *string {
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		if name == "namespace" {
-			name = "ns"
-		}
-		return pflag.NormalizedName(name)
-	})
 	return textFlag(flags, "ns", usage)
 }

@@ -21,6 +21,9 @@ func (c pluginCommand) add(env *verb.Env, sources []string) error {
 	var bin string
 	defer func() { explainPath(env, bin, commands) }()
 
+	if slices.Contains(sources, "all") && !slices.Contains(sources, "report") {
+		defer env.Notef(`"all" is the Python release's extras; for the page that verifies itself, run: arcaeon plugin add report`)
+	}
 	sources = plugins.Expand(sources)
 	for i := 0; i < len(sources); i++ {
 		added, replaced, err := installer.Add(sources[i])
