@@ -35,7 +35,7 @@ tool call is on disk before the server sees it, and is refused if it cannot be.
 Rows hold digests, not payloads, unless --raw is given. It exits as COMMAND does.
 With --http-forward it serves HTTP until it is interrupted, and then exits 0.`,
 	Examples: []string{
-		"arcaeon proxy --ledger calls.jsonl -- npx -y some-mcp-server",
+		"arcaeon proxy --ledger calls.jsonl --server files -- npx -y some-mcp-server",
 		"arcaeon proxy --ledger calls.jsonl --http-forward http://127.0.0.1:3001/mcp --listen :8808",
 	},
 	Wraps: true, VersionLine: seamImpl,
