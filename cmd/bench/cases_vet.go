@@ -74,6 +74,21 @@ func vetCases() []benchCase {
 				return b.time(b.vet(b.server("python", 5000))), b.time(b.vet(b.server("python", 500)))
 			},
 		},
+		vetVerifyCase("6 files", 6, brief),
+		vetVerifyCase("500 files", 500, usual),
+	}
+}
+
+// vetVerifyCase measures what holding a grade against its source adds to a scan.
+func vetVerifyCase(size string, files int, pace pace) benchCase {
+	return benchCase{
+		work: "vet verify, " + size, baseline: "vet", unit: seconds, pace: pace,
+		setUp: func(b *bench) (ours, baseline sampler) {
+			s, saved := b.server("python", files), b.temp("grade.json")
+			grade, _ := b.grade(s.folder)
+			b.keep(os.WriteFile(saved, []byte(grade), 0o600))
+			return b.time(b.arcaeon(prints(member("reproduced", true)), "vet", "verify", saved, s.folder)), b.time(b.vet(s))
+		},
 	}
 }
 
