@@ -4,6 +4,7 @@
 package durable
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -54,8 +55,8 @@ func ReadText(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(lines.Decode(file), limit+1))
-	if int64(len(text)) > limit {
+	text, err := lines.ReadAll(file, limit)
+	if errors.Is(err, lines.ErrTooLarge) {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is larger than %d bytes; check the path", limit)}
 	}
 	return text, err

@@ -54,17 +54,27 @@ func ReadClaims(path string) *Claims { return ReadClaimsOf(path, "agent", "tool"
 // ReadClaimsOf is [ReadClaims] for tapes whose sides have other names.
 func ReadClaimsOf(path, side, otherSide string) *Claims {
 	c := &Claims{Name: path, sides: []string{side, otherSide}}
-	err := disk.WithContent(path, func(r io.Reader) error {
-		text, err := io.ReadAll(io.LimitReader(lines.Decode(r), canon.MaxSize+1))
+	err := c.read(path)
+	if errors.Is(err, lines.ErrTooLarge) {
+		err = fmt.Errorf("it is %w; check the path", canon.ErrTooLarge)
+	}
+	if err != nil {
+		c.Sound, c.Pins, c.Gap = c.Pins, nil, verdict.FileGap(lookedFor, path, err)
+	}
+	return c
+}
+
+func (c *Claims) read(path string) error {
+	if lines.FileExceeds(path, canon.MaxSize) { // before a snapshot reads its last line
+		return lines.ErrTooLarge
+	}
+	return disk.WithContent(path, func(r io.Reader) error {
+		text, err := lines.ReadAll(r, canon.MaxSize)
 		if err != nil {
 			return err
 		}
 		return c.parse(text)
 	})
-	if err != nil {
-		c.Sound, c.Pins, c.Gap = c.Pins, nil, verdict.FileGap(lookedFor, path, err)
-	}
-	return c
 }
 
 func (c *Claims) parse(text []byte) error {

@@ -18,11 +18,11 @@ import (
 // order without paths for each. name is how errors refer to r. The error is a
 // [RequestError].
 func ReadOrders(r io.Reader, name string) ([]Order, error) {
-	text, err := io.ReadAll(io.LimitReader(lines.Decode(r), canon.MaxSize+1))
-	if err != nil {
-		return nil, pathError(err)
-	} else if len(text) > canon.MaxSize {
+	text, err := lines.ReadAll(r, canon.MaxSize)
+	if errors.Is(err, lines.ErrTooLarge) {
 		return nil, requestErrorf("%s is %v; split it", name, canon.ErrTooLarge)
+	} else if err != nil {
+		return nil, pathError(err)
 	}
 	var (
 		doc    canon.Doc
