@@ -49,6 +49,7 @@ func read(doc *canon.Doc, path string, i int, opts Options) *Result {
 	r := &Result{Path: path, Ledger: LedgerCheck{Status: NotChecked}, Anchor: AnchorCheck{Status: NotChecked}}
 	var text []byte
 	if text, r.Err = durable.ReadText(path, MaxSize); r.Err != nil {
+		r.Err = verdict.FileGap("a receipt", path, r.Err).AsError()
 		return r
 	}
 	if r.Verdict, r.Err = parseReceipt(doc, text); r.Err != nil {

@@ -3,7 +3,6 @@ package verbs
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -26,10 +25,8 @@ func readDistillInput(env *verb.Env, path string) (input []byte, err error) {
 		defer file.Close()
 		input, err = readSized(file)
 	}
-	if failed, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrPermission) {
+	if wrongPath(err) || err != nil && isFolder(path) {
 		err = verb.BadInput(verdict.FileGap("INPUT", path, err).AsError())
-	} else if ok && (wrongPath(err) || isFolder(path)) {
-		err = verb.BadInput(fmt.Errorf(`%s: %w; give a file, or "-" for standard input`, path, failed.Err))
 	}
 	return input, err
 }
