@@ -26,11 +26,16 @@ type Leaf struct {
 	k          *checker
 }
 
-// Entry returns what the leaf stands for: a salt, then the row's body. It parses
-// the row again, so it is for a few rows out of many.
-func (l *Leaf) Entry() []byte {
+// Value parses the row again, so it is for a few rows out of many.
+func (l *Leaf) Value() canon.Value {
 	_ = l.k.doc.Parse(l.text)
-	row := l.k.doc.Root()
+	return l.k.doc.Root()
+}
+
+// Entry returns what the leaf stands for: a salt, then the row's body. It costs
+// as much as [Leaf.Value].
+func (l *Leaf) Entry() []byte {
+	row := l.Value()
 	l.k.input = appendInput(l.k.input[:0], l.prev, row, row.Get(chainKey))
 	return bytes.Clone(l.k.leafData(l.k.input, len(l.prev))[1:])
 }

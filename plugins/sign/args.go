@@ -18,11 +18,26 @@ func oneArg(c *sdk.Call, what string, required ...string) (string, error) {
 	return c.Args[0], checkFlags(c, required...)
 }
 
+// onePath is oneArg for an argument that names a file.
+func onePath(c *sdk.Call, what string, required ...string) (string, error) {
+	if slices.Equal(c.Args, []string{"-"}) {
+		return "", notAStream("the " + what)
+	}
+	return oneArg(c, what, required...)
+}
+
+func notAStream(what string) error {
+	return sdk.Usagef(`%s must be the path of a file, not "-"`, what)
+}
+
+// notFiles are the flags whose values are no paths, and have checks of their own.
+var notFiles = []string{"line", "signer", "tsa"}
+
 // checkFlags also refuses "-": no file here can be a standard stream.
 func checkFlags(c *sdk.Call, required ...string) error {
 	for _, name := range slices.Sorted(maps.Keys(c.Flags)) {
-		if c.Flag(name) == "-" {
-			return sdk.Usagef("give --%s and its value", name)
+		if c.Flag(name) == "-" && !slices.Contains(notFiles, name) {
+			return notAStream("--" + name)
 		}
 	}
 	return c.CheckFlags(required...)

@@ -42,7 +42,7 @@ how many later rows nothing covers. Keys come only from your own policy.`,
 }
 
 func check(ctx context.Context, c *sdk.Call, r *report) error {
-	path, err := oneArg(c, "proof or checkpoint FILE")
+	path, err := onePath(c, "proof or checkpoint FILE")
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func cosignatures(signed *checkpoint.Checkpoint, trusted *policy.Policy) []answe
 
 func checkRow(p *proof.Proof, r *report) error {
 	if !p.Included() {
-		return brokenf("the proof's row is not at index %d of the signed tree", p.Index)
+		return brokenf("the proof's row is not row %d of the signed ledger", uint64(p.Index)+1)
 	}
 	r.Index, r.Row = &p.Index, p.Entry[min(ledger.SaltSize, len(p.Entry)):]
 	var doc canon.Doc

@@ -38,6 +38,9 @@ func TestChangedEvidenceShowsNoRow(t *testing.T) {
 		}
 	}
 
+	r.write("proof", strings.Replace(honest, "index 1", "index 3", 1))
+	r.want(sdk.Broken, "check proof --policy policy", "is not row 4 of")
+
 	// A witness's time is signed, and a spare witness does not excuse a forgery.
 	at := strings.Index(honest, "example.com/w0 ") + len("example.com/w0 ") + 8
 	r.write("proof", honest[:at]+"B"+honest[at+1:])

@@ -51,7 +51,7 @@ type signing struct {
 }
 
 func (s *signing) prepare(c *sdk.Call) (err error) {
-	if s.ledger, err = oneArg(c, "LEDGER", "key"); err != nil {
+	if s.ledger, err = onePath(c, "LEDGER", "key"); err != nil {
 		return err
 	}
 	if c.Has("tsa") {

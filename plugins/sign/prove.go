@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -33,7 +34,7 @@ earlier proof is overwritten. The signatures are for "check" to judge.`,
 }
 
 func prove(ctx context.Context, c *sdk.Call, r *report) error {
-	path, err := oneArg(c, "LEDGER", "line", "output")
+	path, err := onePath(c, "LEDGER", "line", "output")
 	if err != nil {
 		return err
 	}
@@ -82,6 +83,10 @@ func prove(ctx context.Context, c *sdk.Call, r *report) error {
 	}
 	if r.Proof = output; stamp != nil {
 		r.Timestamp = &stampReport{File: output + stampSuffix}
+	}
+	if note := read.outcome.note(); note != "" {
+		r.Notes = append(r.Notes, note)
+		fmt.Fprintln(c.Stderr, "arcaeon prove:", note)
 	}
 	if !signed.Cosigned() {
 		r.notef("only the owner vouched: the checkpoint has no cosignature")

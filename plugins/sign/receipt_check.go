@@ -40,7 +40,7 @@ type signedScan struct {
 }
 
 func checkReceipt(_ context.Context, c *sdk.Call) (sdk.Outcome, error) {
-	path, err := oneArg(c, "RECEIPT file")
+	path, err := onePath(c, "RECEIPT file")
 	if err != nil {
 		return sdk.CouldNotLook, err
 	}

@@ -30,9 +30,10 @@ type found struct {
 	looseLine int64 // the first in the tree that its leaf does not fully bind
 	notes     []string
 
-	entry []byte // of the row on line
-	index int64
-	loose bool
+	entry   []byte // of the row on line
+	index   int64
+	loose   bool
+	outcome outcomeSearch
 }
 
 // run reads the ledger. A chain with a break is a finding; adopted rows, declared
@@ -69,6 +70,7 @@ func (s *scan) add(l *ledger.Leaf) {
 		s.entry, s.index, s.loose = l.Entry(), l.Index, l.Loose
 		s.tree.Watch(l.Index)
 	}
+	s.outcome.add(l, s.line)
 	if l.Index >= s.limit {
 		return
 	}
