@@ -176,6 +176,11 @@ func TestChangedBundle(t *testing.T) {
 			edit(req.file(integrityFile), replacing(old, fmt.Sprintf("%x", sha256.Sum256([]byte(forged)))))
 		}, verdict.Broken},
 		"no records":      {func(req Request) { check(os.Remove(req.file(recordsFile))) }, verdict.CouldNotLook},
+		"no witness file": {func(req Request) { check(os.Remove(req.file(witnessFile))) }, verdict.CouldNotLook},
+		"cut, and no witness file": {func(req Request) {
+			edit(req.file(recordsFile), firstLine)
+			check(os.Remove(req.file(witnessFile)))
+		}, verdict.Broken},
 		"no statement":    {func(req Request) { check(os.Remove(req.file(integrityFile))) }, verdict.CouldNotLook},
 		"empty statement": {func(req Request) { state(req, `{}`) }, verdict.CouldNotLook},
 		"no hash":         {func(req Request) { edit(req.file(integrityFile), replacing("records_sha256", "x")) }, verdict.CouldNotLook},

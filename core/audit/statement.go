@@ -25,6 +25,8 @@ type statement struct {
 	pins                []pin.Pin
 	witness             string // the block, in canonical form
 	contradiction       string // between its own parts
+	witnessKind         string // empty before 0.9.0
+	lacksWitnessFile    bool
 }
 
 // statedNamespace stands for whichever one a bundle's pins are from.
@@ -66,6 +68,7 @@ func readStatement(folder string) (*statement, error) {
 		s.contradiction = "its verdict does not follow from its finding"
 	}
 	s.witness = canonical(root.Get("witness"))
+	s.witnessKind = root.Get("witness").Get("kind").Text()
 	s.addPins(root.Get("witness"))
 	return s, nil
 }
@@ -74,6 +77,8 @@ func readStatement(folder string) (*statement, error) {
 func (s *statement) addWitnessFile(folder string) error {
 	witness, err := readObject(filepath.Join(folder, witnessFile))
 	if errors.Is(err, fs.ErrNotExist) {
+		// No error: records that disagree with integrity.json must still fail.
+		s.lacksWitnessFile = s.witnessKind != "" && s.witnessKind != "none"
 		return nil
 	}
 	if canonical(witness) != s.witness {

@@ -38,7 +38,7 @@ func Verify(path string, progress func(bytes int64)) *Result {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return resultOf(ledger.VerifyFile(path, opts))
 	}
-	records := filepath.Join(path, recordsFile)
+	records := RecordsIn(path)
 	stated, gap := statementIn(path)
 	if stated == nil {
 		r := resultOf(ledger.VerifyFile(records, opts))
@@ -60,6 +60,21 @@ func Verify(path string, progress func(bytes int64)) *Result {
 	return r
 }
 
+// BundleOf returns the folder of the bundle whose records path names, if it does.
+func BundleOf(path string) (folder string, ok bool) {
+	folder, name := filepath.Split(path)
+	folder = filepath.Clean(folder)
+	return folder, name == recordsFile && isBundle(folder)
+}
+
+// RecordsIn returns the path of the ledger in a bundle's folder.
+func RecordsIn(folder string) string { return filepath.Join(folder, recordsFile) }
+
+// isBundle reports whether folder has more of a bundle than its records.
+func isBundle(folder string) bool {
+	return slices.ContainsFunc(present(folder), func(name string) bool { return name != recordsFile })
+}
+
 // statementIn returns neither result for a folder that is no bundle.
 func statementIn(folder string) (*statement, error) {
 	gap := func(name string, err error) error {
@@ -67,7 +82,7 @@ func statementIn(folder string) (*statement, error) {
 	}
 	s, err := readStatement(folder)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && !slices.ContainsFunc(present(folder), func(name string) bool { return name != recordsFile }):
+	case errors.Is(err, fs.ErrNotExist) && !isBundle(folder):
 		return nil, nil
 	case err != nil:
 		return nil, gap(integrityFile, err)
@@ -121,6 +136,8 @@ func (s *statement) hold(records string, opts ledger.Options) (*Result, error) {
 		r.lower(verdict.CouldNotLook, fmt.Sprintf("the bundle has schema %d, which this release does not know; upgrade", s.schema))
 	case s.contradiction != "":
 		r.lower(verdict.CouldNotLook, "the bundle contradicts itself: "+s.contradiction+"; ask for it again")
+	case s.lacksWitnessFile:
+		r.lower(verdict.CouldNotLook, fmt.Sprintf("the bundle states a witness, but its %s is absent; ask for the bundle again", witnessFile))
 	case s.finding.Verdict() != verdict.Verified:
 		r.lower(verdict.CouldNotLook, fmt.Sprintf("the chain is intact, but the bundle's own finding is %.60s; see its %s", s.finding, integrityFile))
 	case s.finding == Pass && s.schema == bundleSchema && len(s.pins) == 0:

@@ -57,3 +57,26 @@ func holdsNumber(v canon.Value) bool {
 	}
 	return v.Kind() == canon.Number
 }
+
+// telltaleLines is how far into a file [otherKind] looks.
+const telltaleLines = 200
+
+// reportPage is the one other kind of file that holds chained rows.
+const reportPage = `this looks like a report page, not a ledger; open it in a browser or, if you doubt it, drop it on the page that "arcaeon report --blank" writes`
+
+// otherKind says which of Arcaeon's other files has a line like l, and how that
+// is checked. It is advice only, as [likelyCause] is.
+func otherKind(l *Line) string {
+	starts := func(prefix string) bool { return bytes.HasPrefix(l.Text, []byte(prefix)) }
+	switch {
+	case starts("c2sp.org/tlog-proof@"):
+		return `this looks like a proof of one row, not a ledger; check it with "arcaeon check PROOF --policy POLICY"`
+	case l.Number >= 5 && starts("\u2014 ") && bytes.Count(l.Text, []byte(" ")) == 2: // a note's signature
+		return `this looks like a checkpoint, not a ledger; check it with "arcaeon check CHECKPOINT --policy POLICY --ledger LEDGER"`
+	case starts(`<meta name="generator" content="arcaeon report">`):
+		return reportPage
+	case starts(`"receipt_version"`), l.Row == 1 && !l.Value().Get("receipt_version").Unset():
+		return `this looks like a receipt, not a ledger; check it with "arcaeon receipt verify FILE"`
+	}
+	return ""
+}

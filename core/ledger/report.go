@@ -53,10 +53,18 @@ type Report struct {
 	rulings     map[int64]ruling
 	inexactLine int64
 	isPinFile   bool
+	resembles   string
 }
 
 // IsPinFile reports whether what was read is a pin file, and so no ledger.
 func (r *Report) IsPinFile() bool { return r.isPinFile }
+
+// Resembles returns the note that says what the file looks like and what checks
+// it, if it seems to be one of Arcaeon's files but no ledger.
+func (r *Report) Resembles() string { return r.resembles }
+
+// IsMismatch reports whether b is a row that does not fit its chain.
+func (b Break) IsMismatch() bool { return b.Words == findingWords[mismatch] }
 
 // Head returns the chain of the last row. Together with Rows, it is what a pin
 // records.
@@ -126,7 +134,12 @@ func (v *verifier) report(name string) *Report {
 	}
 	v.declarations.rule(r, v.opts.Strict)
 	if r.isPinFile {
-		r.Notes = append(r.Notes, "this looks like a pin file, not a ledger; give it to --witness")
+		r.resembles = "this looks like a pin file, not a ledger; give it to --witness"
+	} else if v.chained == 0 || v.resembles == reportPage {
+		r.resembles = v.resembles
+	}
+	if r.resembles != "" {
+		r.Notes = append(r.Notes, r.resembles)
 	} else if r.Breaks > 0 && v.hint.Line == r.FirstBreak.Line && v.hint.Words != "" {
 		r.Notes = append(r.Notes, v.hint.String())
 	}

@@ -73,7 +73,8 @@ type verifier struct {
 	inexactLine, tornLine int64
 	tooLong               bool
 	startsAsPin           bool
-	hint                  Break // the likely cause of the first break
+	resembles             string // see otherKind
+	hint                  Break  // the likely cause of the first break
 }
 
 func newVerifier(opts Options) *verifier {
@@ -177,6 +178,9 @@ func (v *verifier) tallyLine(c *chunk, e *entry, prev, chain []byte) error {
 	}
 	if e.declares && e.finding.isChained() && e.finding != nonStringChain {
 		v.declarations.add(l)
+	}
+	if v.chained == 0 && v.resembles == "" && l.Number <= telltaleLines {
+		v.resembles = otherKind(l)
 	}
 	if l.Status == Broken && v.hint.Line == 0 {
 		v.hint = Break{l.Number, likelyCause(l, e.finding)}

@@ -61,7 +61,7 @@ func (f *File) Judge(namespace string, r *ledger.Report) *Standing {
 	case len(f.Pins) == 0:
 		s.Detail = "the pin file holds no pins"
 	case len(pins) == 0:
-		s.Detail = fmt.Sprintf("the pin file has no pin for %q, only for %s", namespace, f.namespaces())
+		s.Detail = fmt.Sprintf("the pin file has no pin for %q, only for %s", namespace, f.Namespaces())
 	default:
 		s.hold(pins, r)
 	}

@@ -71,16 +71,16 @@ func (f *File) choose(namespace string) ([]Pin, *verdict.Gap) {
 		if pins := f.in(f.Pins[0].Namespace); len(pins) == len(f.Pins) {
 			return pins, nil
 		}
-		return nil, f.gap(verdict.ReasonNameNotFound, "it has several namespaces (%s); choose one with --ns", f.namespaces())
+		return nil, f.gap(verdict.ReasonNameNotFound, "it has several namespaces (%s); choose one with --ns", f.Namespaces())
 	}
 	if pins := f.in(namespace); len(pins) > 0 {
 		return pins, nil
 	}
-	return nil, f.gap(verdict.ReasonNameNotFound, "it has no pin for %q, only for %s", namespace, f.namespaces())
+	return nil, f.gap(verdict.ReasonNameNotFound, "it has no pin for %q, only for %s", namespace, f.Namespaces())
 }
 
-// namespaces lists the file's first few namespaces.
-func (f *File) namespaces() string {
+// Namespaces lists the file's first few namespaces, quoted, for a message.
+func (f *File) Namespaces() string {
 	var names []string
 	for _, p := range f.Pins {
 		if name := strconv.Quote(p.Namespace); !slices.Contains(names, name) {

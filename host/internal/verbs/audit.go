@@ -3,7 +3,6 @@ package verbs
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -65,8 +64,10 @@ func (c auditCommand) run(env *verb.Env, args []string) (outcome verb.Outcome, e
 		return outcome, verb.Usagef("say what to do")
 	case operands[args[0]] != len(args)-1 || len(args) == 1:
 		return outcome, verb.Usagef("%q is none of the forms below", strings.Join(args, " "))
+	case args[0] == "verify" && *c.witness != "":
+		return outcome, verb.BadInput(fmt.Errorf("--witness goes with export; to check against your own pins, run: %s", c.verifyCommand(args[1])))
 	case args[0] != "export" && *c.systemID+*c.provider+*c.witness+*c.namespace+*c.notes != "":
-		return outcome, verb.Usagef(`these flags go with export; to check against your own pins, use "arcaeon verify --witness"`)
+		return outcome, verb.Usagef("these flags go with export")
 	}
 	path, err := ledgerFile(args[1:2])
 	if err != nil {
@@ -87,6 +88,18 @@ func (c auditCommand) run(env *verb.Env, args []string) (outcome verb.Outcome, e
 	return outcome, err
 }
 
+// verifyCommand returns the command that holds a ledger or bundle against c's pins.
+func (c auditCommand) verifyCommand(path string) string {
+	if isFolder(path) {
+		path = audit.RecordsIn(path)
+	}
+	command := fmt.Sprintf("arcaeon verify %s --witness %s", quote.ShellPath(path), quote.ShellPath(*c.witness))
+	if *c.namespace != "" {
+		command += " --ns " + quote.Shell(*c.namespace)
+	}
+	return command
+}
+
 func auditVerify(env *verb.Env, path string) verb.Outcome {
 	progress, done := terminal.Progress(env.Stderr)
 	r := audit.Verify(path, progress)
@@ -103,9 +116,7 @@ func auditVerify(env *verb.Env, path string) verb.Outcome {
 		line = "COULD NOT LOOK: " + r.Why
 	}
 	fmt.Fprintln(env.Stdout, quote.Visible(line))
-	if filepath.Base(path) == "records.jsonl" {
-		env.Notef("only the chain was checked; give the bundle's folder to check its hash and pin too")
-	}
+	adviseOnBundle(env, path)
 	if r.Ledger.Verdict == verdict.Broken {
 		for _, note := range r.Ledger.Notes {
 			env.Notef("%s", note)
@@ -140,6 +151,11 @@ func auditPin(env *verb.Env, req pin.Request) (verb.Outcome, error) {
 }
 
 func (c auditCommand) export(env *verb.Env, path, folder string) (verb.Outcome, error) {
+	if *c.witness != "" && *c.namespace == "" {
+		if names := pin.ReadFile(*c.witness).Namespaces(); names != "" {
+			return verb.Outcome{}, verb.BadInput(fmt.Errorf("--witness needs --ns NS, which the bundle will state; %s has %s", *c.witness, names))
+		}
+	}
 	if (*c.witness == "") != (*c.namespace == "") {
 		return verb.Outcome{}, verb.Usagef("give both --witness PINS and --ns NS, or neither")
 	}

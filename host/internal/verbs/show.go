@@ -95,10 +95,8 @@ func printVerdict(env *verb.Env, r *ledger.Report) {
 	switch {
 	case r.Gap != nil:
 		colour, detail = terminal.Yellow, r.AsError().Error()
-	case r.Breaks == 1:
-		colour, detail = terminal.Red, r.FirstBreak.String()
-	case r.Breaks > 1:
-		colour, detail = terminal.Red, fmt.Sprintf("%v, the first of %d breaks", r.FirstBreak, r.Breaks)
+	case r.Breaks > 0:
+		colour, detail = terminal.Red, firstBreak(r)
 	}
 	fmt.Fprintf(env.Stderr, "%s: %s\n", terminal.Paint(env.Stderr, colour, r.Verdict.String()), quote.Visible(detail))
 	if r.Verdict == verdict.Broken {

@@ -74,9 +74,7 @@ func (c verifyCommand) run(env *verb.Env, paths []string) (verb.Outcome, error) 
 	report, printed := c.verifyOne(env, paths[0], pins, opts)
 	done()
 	err = env.PrintJSON(printed)
-	if report.Gap != nil {
-		env.Notef("%v: %v", verdict.CouldNotLook, report.AsError())
-	}
+	advise(env, paths[0], report, opts.Strict)
 	return outcomeOf(report), err
 }
 
@@ -123,9 +121,7 @@ func verifyMany(env *verb.Env, paths []string, opts ledger.Options, done func())
 	err := env.PrintJSON(summary)
 	outcome := verb.Outcome{Verdict: summary.Verdict}
 	for _, file := range summary.Ledgers {
-		if file.Gap != nil {
-			env.Notef("%v: %v", verdict.CouldNotLook, file.AsError())
-		}
+		advise(env, file.Path, file.Report, opts.Strict)
 		if file.Err != nil {
 			outcome.Case = verb.LedgerUnreadable
 		}
