@@ -87,7 +87,7 @@ portable:
 # Needs the network, unless VULNDB names a copy of Go's vulnerability database.
 vuln:
 	GOWORK=off GOBIN=$(TOOLS) go install golang.org/x/vuln/cmd/govulncheck@v1.10.0
-	$(TOOLS)/govulncheck $(if $(VULNDB),-db "$(VULNDB)") $(PACKAGES)
+	set -e; for module in $(MODULES); do $(TOOLS)/govulncheck -C $$module $(if $(VULNDB),-db "$(VULNDB)") ./...; done
 
 fuzz:
 	scripts/fuzz $(FUZZTIME) $(PACKAGES)

@@ -37,7 +37,7 @@ bundle's records against the hash and the pin that it states. "pin" is
 			systemID:  flags.String("system-id", "", "the `ID` of the system that the ledger is of"),
 			provider:  flags.String("provider", "", "the `NAME` of its provider"),
 			witness:   textFlag(flags, "witness", "hold the ledger against the pin file `PINS`"),
-			namespace: namespaceFlag(flags, "the ledger's name `NS` in PINS (also --namespace)"),
+			namespace: textFlag(flags, "ns", "the ledger's name `NS` in PINS"),
 			notes:     textFlag(flags, "instrument-notes", "embed `FILE`, your notes on what the check cannot see"),
 		}.run
 	},

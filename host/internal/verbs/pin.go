@@ -27,7 +27,7 @@ whatever writes the ledger.
 	Setup: func(flags *pflag.FlagSet) verb.Run {
 		file := textFlag(flags, "witness", "the pin `FILE`, created if absent")
 		remote := flags.Bool("remote", false, "pin at the hosted witness")
-		namespace := namespaceFlag(flags, "the name `NS` of this ledger at the witness (also --namespace)")
+		namespace := textFlag(flags, "ns", "the name `NS` of this ledger at the witness")
 		renew := flags.Bool("renew", false, "with --remote, have a head that has not moved noted again")
 		return func(env *verb.Env, args []string) (verb.Outcome, error) {
 			path, err := ledgerFile(args)

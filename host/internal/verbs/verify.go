@@ -34,7 +34,7 @@ ledger was rewritten whole.`,
 			strict:    strictFlag(flags),
 			witness:   textFlag(flags, "witness", "also hold the ledger against the pin file `PINS`"),
 			remote:    flags.Bool("remote", false, "also hold the ledger against its latest pin at the hosted witness"),
-			namespace: namespaceFlag(flags, "the namespace `NS` at the hosted witness, or in PINS if it has several"),
+			namespace: textFlag(flags, "ns", "the namespace `NS` at the hosted witness, or in PINS if it has several"),
 		}
 		return c.run
 	},
