@@ -14,7 +14,7 @@ import (
 // code is the checker's own source. The digest is taken of what was compiled, so
 // it cannot go stale.
 //
-//go:embed *.go finding/*.go tree/*.go python/*.go internal/*/*.go
+//go:embed *.go finding/*.go version/*.go tree/*.go python/*.go internal/*/*.go
 var code embed.FS
 
 // BatteryDigest returns the SHA-256, in hex, of the code that decides a grade:

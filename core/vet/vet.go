@@ -18,12 +18,13 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+	"github.com/arcaeon-go/arcaeon/core/vet/version"
 )
 
 // The name and version that grades state. [BatteryDigest] tells checkers apart.
 const (
 	Tool        = "mcp_vet"
-	ToolVersion = "0.0.17"
+	ToolVersion = version.Tool
 )
 
 // The limits. A larger file is unread, and a larger target is refused.

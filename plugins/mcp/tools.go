@@ -6,7 +6,7 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/canon"
 	"github.com/arcaeon-go/arcaeon/core/hosted"
 	"github.com/arcaeon-go/arcaeon/core/redact"
-	"github.com/arcaeon-go/arcaeon/core/vet"
+	vetversion "github.com/arcaeon-go/arcaeon/core/vet/version"
 )
 
 // tools returns every tool, by name.
@@ -66,7 +66,7 @@ type status struct {
 
 func (s *server) status(canon.Value) (status, error) {
 	return status{
-		Version: version, Components: map[string]string{"arcaeon-ledger": version, "mcp-vet": vet.ToolVersion, "arcaeon-connector": version},
+		Version: version, Components: map[string]string{"arcaeon-ledger": version, "mcp-vet": vetversion.Tool, "arcaeon-connector": version},
 		Free: toolNames(false), Paid: toolNames(true),
 		KeyPresent: hosted.EnvKey() != "", KeyName: hosted.KeyVariable,
 		Witness: redact.Word(hosted.EnvURL()),

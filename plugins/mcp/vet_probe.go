@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/arcaeon-go/arcaeon/core/canon"
-	"github.com/arcaeon-go/arcaeon/core/vet"
+	vetversion "github.com/arcaeon-go/arcaeon/core/vet/version"
 	"github.com/arcaeon-go/arcaeon/plugins/mcp/internal/probe"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
@@ -25,7 +25,7 @@ var probeVerb = sdk.Verb{
 }
 
 func runProbe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
-	opts, flags := probe.Options{Version: vet.ToolVersion}, pflag.NewFlagSet("probe", pflag.ContinueOnError)
+	opts, flags := probe.Options{Version: vetversion.Tool}, pflag.NewFlagSet("probe", pflag.ContinueOnError)
 	flags.StringVar(&opts.Dir, "cwd", "", "run the server in `DIR`")
 	flags.IntVar(&opts.MaxCalls, "max-calls", 40, "make at most `N` tool calls, retries included")
 	seconds := flags.Float64("timeout", 20, "wait so many `SECONDS` for each answer")

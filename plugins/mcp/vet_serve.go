@@ -7,7 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/pflag"
 
-	"github.com/arcaeon-go/arcaeon/core/vet"
+	vetversion "github.com/arcaeon-go/arcaeon/core/vet/version"
 	"github.com/arcaeon-go/arcaeon/sdk"
 )
 
@@ -34,5 +34,5 @@ func runServe(ctx context.Context, c *sdk.Call) (sdk.Outcome, error) {
 	}
 	fmt.Fprintf(c.Stderr, "arcaeon vet: serving files under %q; the audit ledger is %q\n", files.root, files.audit)
 	s := &server{paths: paths{vetPaths: files}, host: c.Host, stderr: c.Stderr}
-	return sdk.Done, s.serve(ctx, c, &mcp.Implementation{Name: "mcp-vet", Version: vet.ToolVersion}, vetTools(vetPrefix), nil)
+	return sdk.Done, s.serve(ctx, c, &mcp.Implementation{Name: "mcp-vet", Version: vetversion.Tool}, vetTools(vetPrefix), nil)
 }
