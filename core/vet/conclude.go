@@ -12,9 +12,10 @@ import (
 
 // conclude fills in the verdicts, given how many files were parsed.
 func (g *TargetGrade) conclude(t *target, parsed int) {
-	worst, worstIn := 0, map[string]int{}
+	worst, worstIn, doubtIn := 0, map[string]int{}, map[string]bool{}
 	for _, f := range g.Findings {
 		worst, worstIn[f.File] = max(worst, rank(f.Severity)), max(worstIn[f.File], rank(f.Severity))
+		doubtIn[f.File] = doubtIn[f.File] || f.UnreadModule != ""
 	}
 	// Without handlers or a whole analysis, no file can be said to have no flows.
 	blind := g.HandlerCount == 0 || len(g.Unfinished) > 0
@@ -22,7 +23,7 @@ func (g *TargetGrade) conclude(t *target, parsed int) {
 	for _, s := range t.sources {
 		g.PerFile[s.path] = Unparseable
 		if s.parsed() {
-			g.PerFile[s.path] = word(worstIn[s.path], blind || len(s.unread) > 0)
+			g.PerFile[s.path] = word(worstIn[s.path], blind || len(s.unread) > 0 || doubtIn[s.path])
 		}
 	}
 	g.ChecksRun = []finding.Check{}
@@ -63,6 +64,9 @@ func (g *TargetGrade) findGap(t *target, parsed int) *verdict.Gap {
 		causes = append(causes, g.describeUnread())
 	}
 	causes = append(causes, g.Unfinished...)
+	if doubts := g.describeDoubts(t); doubts != "" {
+		causes = append(causes, doubts)
+	}
 	switch {
 	case parsed == 0:
 		reason = verdict.ReasonUnreadable

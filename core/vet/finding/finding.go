@@ -46,6 +46,9 @@ type Finding struct {
 
 	// Fix is advice, which the text and SARIF formats show.
 	Fix string `json:"-"`
+	// UnreadModule is the path of a module that the flow goes through, if the
+	// severity cannot be settled because that module was not read.
+	UnreadModule string `json:"-"`
 	// Hide is text of the source, such as a secret, that no report may show.
 	Hide []string `json:"-"`
 }

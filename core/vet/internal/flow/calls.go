@@ -205,6 +205,8 @@ func (a *analysis) callMethod(receiver value, c *call) value {
 		own.form = object
 		if method := a.member(own, c.name); len(method.refs) > 0 {
 			result = a.apply(method, c)
+		} else if method.unread != 0 {
+			result = a.afterUnreadCall(method.unread, c, a.unknownMethod(value{}, c))
 		} else if own.has(instanceRef) {
 			builtIn.refs = own.refs
 		} else {
@@ -214,7 +216,9 @@ func (a *analysis) callMethod(receiver value, c *call) value {
 			return result
 		}
 	}
-	receiver.refs = builtIn.refs
+	if receiver.refs = builtIn.refs; receiver.unread != 0 && len(receiver.refs) == 0 {
+		return join(result, a.unreadMethod(receiver, c))
+	}
 	return join(result, a.builtInMethod(receiver, c))
 }
 
@@ -245,6 +249,9 @@ func (a *analysis) apply(f value, c *call) value {
 	a.noteCall(f, c)
 	switch len(f.refs) {
 	case 0:
+		if f.unread != 0 {
+			return a.afterUnreadCall(f.unread, c, a.unknownFunction(c))
+		}
 		return a.unknownFunction(c)
 	case 1:
 		return a.applyRef(f.refs[0], c)

@@ -11,6 +11,9 @@ type fact struct {
 	maybe risk
 	// incidental is true if the test was not meant as a check, as "if x" is not.
 	incidental bool
+	// unread is set if maybe rests on a module that was not read.
+	unread  unreadID
+	outcome outcome
 	// tool is the name that a dispatcher has found the origin to have, if any.
 	tool string
 }
@@ -40,7 +43,8 @@ func (f facts) and(more facts) facts {
 	for _, k := range more {
 		if k.origin == nil {
 			f = append(f, k)
-		} else if always, maybe := f.about(k.origin); (k.always&^always != 0 || k.maybe&^maybe != 0) && len(f) < maxFacts {
+		} else if always, maybe := f.about(k.origin); len(f) < maxFacts &&
+			(k.always&^always != 0 || k.maybe&^maybe != 0 || k.unread != 0 && k.maybe&^always != 0 && !slices.Contains(f, k)) {
 			f = append(f, k)
 		}
 	}
@@ -71,7 +75,7 @@ func (f facts) or(g facts) (common facts) {
 				}
 				continue
 			}
-			always, maybe := pair[1].about(k.origin)
+			always, maybe := pair[1].agreeingWith(k).about(k.origin)
 			k.tool = ""
 			if k.always &= always; !optional || k.incidental {
 				k.maybe &= maybe
@@ -166,6 +170,7 @@ func (v value) given(f facts) value {
 			}
 			v.atoms[i].clear(always)
 			v.atoms[i].sure &^= maybe
+			v.atoms[i].unread = max(t.unread, f.doubter(t.origin))
 		}
 	}
 	return v

@@ -71,6 +71,8 @@ type analysis struct {
 	spareFrames spares[frame]
 	spareScopes spares[scope]
 
+	unread   []string // the paths of modules, by unreadID
+	doubts   map[sinkKey]doubt
 	findings map[sinkKey]*finding.Finding
 	result   Result
 }
@@ -87,6 +89,7 @@ func Analyse(files []*File) *Result {
 		externals: [2]map[string]*ref{{}, {}}, patterns: map[string]*pattern{},
 		histories: make(map[*tree.Node]*history, definitions),
 		codeNames: map[string]bool{}, methods: map[string][]*ref{}, findings: map[sinkKey]*finding.Finding{}, registry: newRegistry(),
+		doubts: map[sinkKey]doubt{},
 	}
 	a.addModules(files)
 	share := budgetPerNode * a.findOwn(files)
@@ -149,7 +152,10 @@ func (a *analysis) noteRun(fn *ref) {
 }
 
 func (a *analysis) finish() *Result {
-	for _, f := range a.findings {
+	for key, f := range a.findings {
+		if d, ok := a.doubts[key]; ok && rank(f.Severity) < rank(d.atWorst) {
+			f.UnreadModule = d.module
+		}
 		a.result.Findings = append(a.result.Findings, *f)
 	}
 	if a.unfinished != "" {

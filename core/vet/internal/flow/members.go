@@ -29,7 +29,9 @@ func (a *analysis) member(v value, name string) value {
 	if v.form != object && (result.form == constant || result.form == null) {
 		result = join(result, value{})
 	}
-	return result.known()
+	result = result.known()
+	result.unread = max(result.unread, v.unread)
+	return result
 }
 
 // clientMember returns the client's share in v.name.

@@ -135,8 +135,11 @@ func (a *analysis) importModule(name string) value {
 	if m := a.findModule(name, a.scope.module); m != nil {
 		return a.exportsOf(m)
 	}
-	if name == "" || name[0] == '.' {
+	if name == "" {
 		return value{}
+	}
+	if name[0] == '.' {
+		return a.unreadImport(name)
 	}
 	if !a.python() {
 		return a.externalNamed(strings.TrimPrefix(name, "node:")).value()
@@ -226,6 +229,8 @@ func (a *analysis) moduleMember(namespace *ref, name string) value {
 		}
 	} else if sub := a.modules[tree.Python].byKey[paths.Join(m.key, name)]; sub != nil {
 		return a.exportsOf(sub)
+	} else if m.mayHaveUnreadParts() {
+		return a.unreadModule(paths.Join(m.key, name))
 	}
 	return value{}
 }

@@ -48,6 +48,12 @@ type sinkKey struct {
 	check finding.Check
 }
 
+// A doubt is a flow to a sink through a module that was not read.
+type doubt struct {
+	module  string
+	atWorst finding.Severity
+}
+
 func rank(s finding.Severity) int {
 	return slices.Index([]finding.Severity{finding.Low, finding.Medium, finding.High}, s)
 }
@@ -57,15 +63,25 @@ func (a *analysis) report(h *harm, name string, c *call, v value) {
 	v = v.given(a.facts)
 	f := finding.Finding{Check: h.check, Severity: h.severity, File: a.scope.module.file.Path, Line: int(c.node.Line), Fix: h.fix}
 	at := slices.IndexFunc(v.atoms, func(t atom) bool { return t.sure&h.risk != 0 })
+	doubted := false
 	if at < 0 {
-		at, f.Severity = slices.IndexFunc(v.atoms, func(t atom) bool { return t.risk&h.risk != 0 }), finding.Low
+		at, f.Severity = slices.IndexFunc(v.atoms, func(t atom) bool { return t.risk&h.risk != 0 && t.unread != 0 }), finding.Low
+		doubted = at >= 0
+	}
+	if at < 0 {
+		at = slices.IndexFunc(v.atoms, func(t atom) bool { return t.risk&h.risk != 0 })
 	}
 	unreached := a.run == nil && h.always && v.form != exact && v.form != unset
 	if !unreached && (at < 0 || a.run == nil || a.run.handler == nil) {
 		return
 	}
 	key := sinkKey{a.scope.module.file, c.node.Line, h.check}
-	if old := a.findings[key]; old != nil && (unreached || rank(old.Severity) >= rank(f.Severity) && old.Via != nil) {
+	weight := rank(f.Severity)
+	if doubted && rank(h.severity) > rank(a.doubts[key].atWorst) {
+		a.doubts[key] = doubt{a.unread[v.atoms[at].unread-1], h.severity}
+		weight++ // it outweighs any other low finding
+	}
+	if old := a.findings[key]; old != nil && (unreached || rank(old.Severity) >= weight && old.Via != nil) {
 		return
 	}
 	name = strings.ReplaceAll(name, "()", "")
@@ -74,7 +90,10 @@ func (a *analysis) report(h *harm, name string, c *call, v value) {
 	} else {
 		argument := argumentName(v.atoms[at].origin)
 		f.Detail = fmt.Sprintf("the argument %q of %q %s %s", argument, a.toolName(), h.what, name)
-		if f.Severity == finding.Low {
+		if doubted {
+			f.Detail += ", unless " + a.unread[v.atoms[at].unread-1] + ", which was not read, makes it safe"
+			f.Fix = "Scan a folder that holds that module too."
+		} else if f.Severity == finding.Low {
 			f.Detail += ", unless a check that rests on settings or on DNS prevents it"
 		}
 		f.Via = a.via(v.atoms[at].trail, argument, step{module: a.scope.module, line: c.node.Line, note: name})

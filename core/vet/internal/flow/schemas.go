@@ -10,8 +10,11 @@ import (
 // A schema is what validation leaves of a value's risks. That of a list is that
 // of its elements. A nil one lets anything through.
 type schema struct {
-	safe   risk
-	fields map[string]*schema
+	safe risk
+	// doubted is what a validator in the unread module may take away too.
+	doubted risk
+	unread  unreadID
+	fields  map[string]*schema
 }
 
 const maxSchemaDepth = 6
@@ -32,7 +35,7 @@ func (s *schema) both(t *schema) *schema {
 		}
 		return s
 	}
-	u := &schema{s.safe | t.safe, maps.Clone(s.fields)}
+	u := &schema{s.safe | t.safe, s.doubted | t.doubted, max(s.unread, t.unread), maps.Clone(s.fields)}
 	for name, field := range t.fields {
 		u.set(name, u.fields[name].both(field))
 	}
@@ -45,7 +48,7 @@ func (s *schema) either(t *schema) *schema {
 	if s == nil || t == nil {
 		return nil
 	}
-	u := &schema{s.safe & t.safe, maps.Clone(s.fields)}
+	u := &schema{s.safe & t.safe, (s.safe | s.doubted) & (t.safe | t.doubted), max(s.unread, t.unread), maps.Clone(s.fields)}
 	for name, field := range t.fields {
 		if mine, shared := u.fields[name]; shared {
 			field = mine.either(field)
@@ -69,8 +72,9 @@ func (a *analysis) validate(v value, s *schema) {
 	}
 	a.budget -= len(s.fields)
 	a.learn(v.proves(s.safe))
+	a.learn(v.doubts(s.doubted&^s.safe, s.unread, untested))
 	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
-		if field := s.fields[name]; field != nil && (field.safe != 0 || len(field.fields) > 0) {
+		if field := s.fields[name]; field != nil && (field.safe|field.doubted != 0 || len(field.fields) > 0) {
 			a.validate(a.member(v, name), field)
 		}
 	}
@@ -108,6 +112,14 @@ func (a *analysis) schemaOfRef(r *ref, depth int) (s *schema) {
 	return s
 }
 
+// schema returns what k establishes of its origin.
+func (k fact) schema() *schema {
+	if k.unread != 0 {
+		return &schema{doubted: k.maybe, unread: k.unread}
+	}
+	return &schema{safe: k.maybe}
+}
+
 // probe returns what a validator establishes. It gets a value of the client's,
 // and returns the value that goes on.
 func (a *analysis) probe(validator func(v value) value) *schema {
@@ -119,12 +131,17 @@ func (a *analysis) probe(validator func(v value) value) *schema {
 		base := len(a.facts)
 		if result := validator(v).given(a.facts); len(result.refs) == 0 && result.form != null {
 			s.safe = anyRisk &^ result.sure()
+			for _, t := range result.atoms {
+				if t.unread != 0 {
+					s.safe, s.doubted, s.unread = s.safe&^t.risk, anyRisk&^result.sure(), t.unread
+				}
+			}
 		}
 		for _, k := range a.facts[base:] {
 			if k.origin == v.atoms[0].origin {
-				s.safe |= k.maybe
+				s = s.both(k.schema())
 			} else if k.origin.parent == v.atoms[0].origin && !k.origin.cut {
-				s.set(k.origin.name, s.fields[k.origin.name].both(&schema{safe: k.maybe}))
+				s.set(k.origin.name, s.fields[k.origin.name].both(k.schema()))
 			}
 		}
 	})

@@ -71,7 +71,7 @@ func (s *shape) mix(n uint64) { s.sum = (s.sum ^ n ^ s.sum>>29) * 0x9E3779B97F4A
 
 func (s *shape) add(v value, depth int) {
 	s.left--
-	s.mix(uint64(len(v.refs)) + 7)
+	s.mix(uint64(v.unread)<<32 | uint64(len(v.refs)) + 7)
 	if s.detail == whole || v.form == constant && s.detail == noText && len(v.text) > 3 {
 		s.mix(uint64(v.form) ^ maphash.String(seed, v.text))
 	}
@@ -92,6 +92,9 @@ func (s *shape) add(v value, depth int) {
 func (s *shape) addAtom(t atom) {
 	at := slices.IndexFunc(s.atoms, func(u atom) bool { return u.origin == t.origin })
 	s.mix(uint64(at+1)<<48 | uint64(t.marks)<<32 | uint64(t.risk)<<16 | uint64(t.sure))
+	if t.unread != 0 {
+		s.mix(uint64(t.unread))
+	}
 	if t.origin.cut {
 		s.mix(maphash.String(seed, t.origin.name))
 	}
@@ -101,7 +104,7 @@ func (s *shape) addAtom(t atom) {
 	s.atoms = append(s.atoms, t)
 	for _, k := range s.a.facts {
 		if k.origin != t.origin && k.origin.within(t.origin) {
-			s.mix(uint64(k.always)<<16 | uint64(k.maybe))
+			s.mix(uint64(k.unread)<<32 | uint64(k.always)<<16 | uint64(k.maybe))
 			for o := k.origin; o != t.origin; o = o.parent {
 				s.mix(maphash.String(seed, o.name))
 			}

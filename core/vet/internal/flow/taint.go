@@ -95,7 +95,9 @@ type atom struct {
 	// sure is the part of risk that no setting of the server takes away.
 	sure  risk
 	marks marks
-	trail *step
+	// unread is a module whose checks, if it has any, would take away what is not sure.
+	unread unreadID
+	trail  *step
 }
 
 func (t *atom) clear(r risk) { t.risk, t.sure = t.risk&^r, t.sure&^r }
@@ -120,6 +122,7 @@ func joinAtoms(a, b []atom) []atom {
 				u.trail = t.trail
 			}
 			u.risk, u.sure, u.marks = u.risk|t.risk, u.sure|t.sure, u.marks&t.marks
+			u.unread = max(u.unread, t.unread)
 		case len(joined) < maxAtoms || t.sure&^(value{atoms: joined}).sure() != 0:
 			joined = append(joined, t)
 		}

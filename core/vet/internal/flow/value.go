@@ -15,6 +15,7 @@ type value struct {
 	form  form
 	// switchable marks a condition that a setting alone can make false.
 	switchable bool
+	unread     unreadID // the module that it came from, if that was not read
 }
 
 // A form says what is known of a value itself.
@@ -137,7 +138,7 @@ func join(a, b value) value {
 	case b.form == unset:
 		return a
 	}
-	v := value{atoms: joinAtoms(a.atoms, b.atoms), refs: joinRefs(a.refs, b.refs)}
+	v := value{atoms: joinAtoms(a.atoms, b.atoms), refs: joinRefs(a.refs, b.refs), unread: max(a.unread, b.unread)}
 	if a.test != nil || b.test != nil {
 		v.test = new(a.truth().or(b.truth()))
 	}
