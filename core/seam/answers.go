@@ -37,7 +37,8 @@ func (r *Recorder) Answers(scope string, f *Frame) {
 
 func (r *Recorder) readAnswer(scope string, message canon.Value) {
 	a, key := answer{status: StatusError, value: message.Get("error")}, "error"
-	if a.value.Kind() == canon.Absent {
+	// Some servers send "error": null with every result, which must not hide it.
+	if a.value.Kind() == canon.Absent || a.value.Unset() && message.Get("result").Kind() != canon.Absent {
 		if a.value, key = message.Get("result"), "result"; string(a.value.Get("isError").Raw()) != "true" {
 			a.status = StatusOK
 		}

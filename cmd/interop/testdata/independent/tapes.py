@@ -25,7 +25,7 @@ def content(call):
 
 def digests(request, response):
     name, arguments = request["params"].get("name"), request["params"].get("arguments")
-    key = "error" if "error" in response else "result"
+    key = "result" if "result" in response and response.get("error") is None else "error"
     return digest({"name": name, "arguments": {} if arguments is None else arguments}), digest({key: response.get(key)})
 
 
