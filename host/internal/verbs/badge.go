@@ -101,7 +101,7 @@ func printBadge(env *verb.Env, report *badge.Report) error {
 
 // scan grades the target and sums that up, signed if it was asked for.
 func (req badgeRequest) scan(env *verb.Env, path string) (*vet.TargetGrade, *badge.Report, error) {
-	opts, done := vetOptions(env)
+	opts, done := vetOptions(env, path)
 	defer done()
 	opts.NoSuppress = *req.noSuppress
 	at := time.Now()

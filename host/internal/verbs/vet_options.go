@@ -2,7 +2,6 @@ package verbs
 
 import (
 	"errors"
-	"runtime"
 	"sync"
 
 	"github.com/arcaeon-go/arcaeon/core/vet"
@@ -10,12 +9,10 @@ import (
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
-// vetOptions returns options that start the TypeScript plugin when it is first
-// needed. done stops it.
-func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
-	// Nearly all that a scan allocates stays live, so collecting early only costs time.
-	// The ballast, which is never touched, spares a usual scan any collection.
-	ballast := make([]byte, 128<<20)
+// vetOptions returns options for a scan of path, which start the TypeScript plugin
+// when it is first needed. done stops it.
+func vetOptions(env *verb.Env, path string) (opts vet.Options, done func()) {
+	readyHeap(path)
 	var ask func([]byte) ([]byte, error)
 	var stop func()
 	var failed error
@@ -38,6 +35,5 @@ func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
 		if stop != nil {
 			stop()
 		}
-		runtime.KeepAlive(ballast)
 	}
 }

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package verbs
+
+// preferHugePages has nothing to ask for on this system.
+func preferHugePages() {}
