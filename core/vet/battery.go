@@ -17,10 +17,8 @@ import (
 //go:embed *.go finding/*.go version/*.go tree/*.go python/*.go internal/*/*.go
 var code embed.FS
 
-// BatteryDigest returns the SHA-256, in hex, of the code that decides a grade:
+// batteryDigest returns the SHA-256, in hex, of the code that decides a grade:
 // this package, the Python front end, the analysis and the checks.
-func BatteryDigest() string { return batteryDigest() }
-
 var batteryDigest = sync.OnceValue(func() string { return digestCode(code) })
 
 func digestCode(code fs.FS) string {

@@ -1,8 +1,8 @@
 package vet
 
-// BlindSpots returns what this analysis can miss, and what it can report wrongly.
+// blindSpots returns what this analysis can miss, and what it can report wrongly.
 // Every grade states them.
-func BlindSpots() []string {
+func blindSpots() []string {
 	return []string{
 		"Only source is read. Nothing is seen of what the server does when it runs, of its settings, or of code that it loads or generates then.",
 		"Dependencies are not read, nor are pruned folders such as tests, build and dist. A dangerous call inside a library is missed unless the rules name that library.",

@@ -139,7 +139,7 @@ type Cause string
 const (
 	CauseAccess   Cause = "access"    // no permission, a broken link, a pipe or a device
 	CauseLink     Cause = "link"      // it lies outside the target
-	CauseSize     Cause = "size"      // it is past MaxFileSize
+	CauseSize     Cause = "size"      // it is too large
 	CausePruned   Cause = "pruned"    // it is pruned, and the server imports it
 	CauseSyntax   Cause = "syntax"    // it does not parse
 	CauseFrontEnd Cause = "front_end" // the parser of its language is absent, or failed

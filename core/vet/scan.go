@@ -11,17 +11,17 @@ import (
 	"github.com/arcaeon-go/arcaeon/core/vet/internal/check"
 	"github.com/arcaeon-go/arcaeon/core/vet/internal/flow"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
+	"github.com/arcaeon-go/arcaeon/core/vet/version"
 )
 
 // grade scans the target.
 func (t *target) grade(opts Options) *TargetGrade {
-	go BatteryDigest() // on another core, meanwhile
 	t.parse(opts)
 	g := &TargetGrade{
-		Tool: Tool, ToolVersion: ToolVersion, Target: t.label, Folder: t.label, Schema: targetSchema,
+		Tool: toolName, ToolVersion: version.Tool, Target: t.label, Folder: t.label, Schema: targetSchema,
 		SourceSHA256: t.digest(func(s *source) string { return s.hash }),
 		FilesScanned: []string{}, FilesSkipped: t.skipped, FilesPruned: len(t.pruned), Findings: []finding.Finding{},
-		BlindSpots: BlindSpots(), RecordStatic: Record{Evidence: "static"},
+		BlindSpots: blindSpots(), RecordStatic: Record{Evidence: "static"},
 		Scope: Scope{
 			NoSuppress: opts.NoSuppress, Handlers: []Handler{}, Suppressed: []Suppressed{}, Unheeded: []Unheeded{},
 			Unread: []Unread{}, Unfinished: []string{},
@@ -46,7 +46,7 @@ func (t *target) grade(opts Options) *TargetGrade {
 	}
 	g.hideSecrets(t.sources)
 	g.conclude(t, len(files))
-	g.BatteryDigest, g.ScriptTrees = BatteryDigest(), t.scriptTrees()
+	g.BatteryDigest, g.ScriptTrees = batteryDigest(), t.scriptTrees()
 	for _, s := range t.sources {
 		s.file, s.surveyed = nil, nil // the grade keeps the text, and has no use for the trees
 	}

@@ -127,14 +127,14 @@ func TestAPanicLeavesTheAnalysisUnfinished(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	folder := folderOf(t, map[string]string{"s.py": quietServer, "big.py": ""})
-	noError(t, os.Truncate(filepath.Join(folder, "big.py"), MaxFileSize+1))
+	noError(t, os.Truncate(filepath.Join(folder, "big.py"), maxFileSize+1))
 	if g := gradeOf(t, folder, Options{}); g.Outcome() != verdict.CouldNotLook || g.Unread[0].Cause != CauseSize {
 		t.Errorf("%s, unread %v", g.Verdict, g.Unread)
 	}
-	for i := range MaxTargetSize / MaxFileSize {
+	for i := range maxTargetSize / maxFileSize {
 		file, err := os.Create(filepath.Join(folder, fmt.Sprint(i, ".py")))
 		noError(t, err)
-		noError(t, errors.Join(file.Truncate(MaxFileSize), file.Close()))
+		noError(t, errors.Join(file.Truncate(maxFileSize), file.Close()))
 	}
 	_, err := GradeTarget(folder, Options{})
 	if gap, ok := errors.AsType[*verdict.GapError](err); !ok || !strings.Contains(gap.Detail, "512 MiB") {
@@ -196,11 +196,11 @@ func TestBatteryCoversTheCode(t *testing.T) {
 		}
 		return nil
 	}))
-	if digestCode(onDisk) != BatteryDigest() {
+	if digestCode(onDisk) != batteryDigest() {
 		t.Error("the embedded code is not all of the checker's")
 	}
 	onDisk["internal/flow/result.go"].Data[0]++
-	if digestCode(onDisk) == BatteryDigest() {
+	if digestCode(onDisk) == batteryDigest() {
 		t.Error("a change to the analysis leaves the digest as it was")
 	}
 }

@@ -27,11 +27,15 @@ type quotes struct {
 	long    *strings.Replacer
 	short   map[string]*strings.Replacer // by file
 	lines   map[place]string
+	cleared map[string]string // what prose returned, as names and notes repeat
 }
 
 // hideSecrets takes every known secret out of all that the grade quotes.
 func (g *TargetGrade) hideSecrets(sources []*source) {
-	q := &quotes{sources: make(map[string]*source, len(sources)), short: map[string]*strings.Replacer{}, lines: map[place]string{}}
+	q := &quotes{
+		sources: make(map[string]*source, len(sources)), short: map[string]*strings.Replacer{},
+		lines: map[place]string{}, cleared: map[string]string{},
+	}
 	for _, s := range sources {
 		q.sources[s.path] = s
 	}
@@ -85,7 +89,14 @@ func hider(secrets []string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-func (q *quotes) prose(text string) string { return check.Redact(q.long.Replace(text)) }
+func (q *quotes) prose(text string) string {
+	clean, known := q.cleared[text]
+	if !known {
+		clean = check.Redact(q.long.Replace(text))
+		q.cleared[text] = clean
+	}
+	return clean
+}
 
 func (q *quotes) line(file string, n int) string {
 	if q == nil || q.sources[file] == nil {

@@ -51,7 +51,7 @@ func (t *target) load(s *source) bool {
 	switch {
 	case err != nil:
 		s.fail(CauseAccess, "it cannot be read: "+cause(err))
-	case len(raw) > MaxFileSize:
+	case len(raw) > maxFileSize:
 		s.fail(CauseSize, tooLarge())
 	default:
 		s.raw, s.hash, s.text = raw, sum(raw), decode(raw)
@@ -70,7 +70,7 @@ func (t *target) read(s *source) ([]byte, error) {
 	}
 	defer file.Close()
 	buffer := bytes.NewBuffer(make([]byte, 0, s.size+bytes.MinRead))
-	_, err = buffer.ReadFrom(io.LimitReader(file, MaxFileSize+1))
+	_, err = buffer.ReadFrom(io.LimitReader(file, maxFileSize+1))
 	return buffer.Bytes(), err
 }
 

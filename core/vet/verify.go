@@ -50,7 +50,7 @@ func Verify(grade []byte, path string, opts Options) (*Reproduction, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNotGrade, err)
 	}
 	var claimed TargetGrade // it has each key of a file's grade that is compared
-	ours := head.Tool == Tool && head.Battery == BatteryDigest()
+	ours := head.Tool == toolName && head.Battery == batteryDigest()
 	switch err := json.Unmarshal(grade, &claimed); {
 	case head.Hash == "":
 		return nil, fmt.Errorf("%w: it has no source_sha256", ErrNotGrade)

@@ -18,21 +18,17 @@ import (
 
 	"github.com/arcaeon-go/arcaeon/core/vet/finding"
 	"github.com/arcaeon-go/arcaeon/core/vet/tree"
-	"github.com/arcaeon-go/arcaeon/core/vet/version"
 )
 
-// The name and version that grades state. [BatteryDigest] tells checkers apart.
-const (
-	Tool        = "mcp_vet"
-	ToolVersion = version.Tool
-)
+// toolName is the name that grades state. [Scope.BatteryDigest] tells checkers apart.
+const toolName = "mcp_vet"
 
 // The limits. A larger file is unread, and a larger target is refused.
 const (
-	MaxFileSize   = 32 << 20
-	MaxFiles      = 100_000   // source files that are not pruned
-	MaxTargetSize = 512 << 20 // of those files together
-	MaxEntries    = 2_000_000 // files and folders, pruned ones included
+	maxFileSize   = 32 << 20
+	maxFiles      = 100_000   // source files that are not pruned
+	maxTargetSize = 512 << 20 // of those files together
+	maxEntries    = 2_000_000 // files and folders, pruned ones included
 )
 
 // Options adjust a scan. The zero value reads Python only.

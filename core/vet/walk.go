@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/arcaeon-go/arcaeon/core/verdict"
+	"github.com/arcaeon-go/arcaeon/core/vet/internal/flow"
 )
 
 // A target is a folder or a file, and what was found in it.
@@ -38,6 +39,8 @@ func openTarget(name string) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
+	go batteryDigest() // on other cores, while this one lists the files
+	go flow.Prepare()
 	t := &target{label: label(name), skipped: []string{}}
 	if !info.IsDir() {
 		t.add(filepath.Base(name), name, info)
@@ -139,7 +142,7 @@ func (t *target) add(rel, onDisk string, info fs.FileInfo) {
 	switch {
 	case !info.Mode().IsRegular():
 		t.addUnread(rel, CauseAccess, "it is not a regular file, so it is not opened")
-	case info.Size() > MaxFileSize:
+	case info.Size() > maxFileSize:
 		t.addUnread(rel, CauseSize, tooLarge())
 	default:
 		t.size += info.Size()
@@ -156,12 +159,12 @@ func (t *target) addUnread(rel string, why Cause, reason string) {
 func (t *target) checkLimits() error {
 	var past string
 	switch {
-	case len(t.sources) > MaxFiles:
-		past = fmt.Sprintf("%d source files", MaxFiles)
-	case t.size > MaxTargetSize:
-		past = fmt.Sprintf("%d MiB of source", MaxTargetSize>>20)
-	case t.entries > MaxEntries:
-		past = fmt.Sprintf("%d files and folders", MaxEntries)
+	case len(t.sources) > maxFiles:
+		past = fmt.Sprintf("%d source files", maxFiles)
+	case t.size > maxTargetSize:
+		past = fmt.Sprintf("%d MiB of source", maxTargetSize>>20)
+	case t.entries > maxEntries:
+		past = fmt.Sprintf("%d files and folders", maxEntries)
 	default:
 		return nil
 	}
@@ -173,7 +176,7 @@ func (t *target) gap(lookedFor string, reason verdict.Reason, detail string) *ve
 }
 
 func tooLarge() string {
-	return fmt.Sprintf("it is larger than %d MiB; if it is a bundle, scan its source", MaxFileSize>>20)
+	return fmt.Sprintf("it is larger than %d MiB; if it is a bundle, scan its source", maxFileSize>>20)
 }
 
 // cause returns an error without its path, which differs from machine to machine.

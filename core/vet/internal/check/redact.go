@@ -22,8 +22,10 @@ func Redact(line string) string {
 	if m := keyLine().FindStringSubmatchIndex(line); m != nil {
 		found = append(found, secret{start: m[2], end: m[3]})
 	}
-	for _, m := range passwordOption().FindAllStringSubmatchIndex(plain, -1) {
-		found = append(found, secret{start: m[2], end: m[3]})
+	if strings.Contains(plain, "-") { // the pattern is slow, and few lines have an option
+		for _, m := range passwordOption().FindAllStringSubmatchIndex(plain, -1) {
+			found = append(found, secret{start: m[2], end: m[3]})
+		}
 	}
 	name, class := "", remember(classOf)
 	for word := range namesIn(plain) {

@@ -203,13 +203,14 @@ func (a *analysis) callMethod(receiver value, c *call) value {
 	result := nothing
 	if len(own.refs) > 0 {
 		own.form = object
-		if method := a.member(own, c.name); len(method.refs) > 0 {
+		switch method := a.member(own, c.name); {
+		case len(method.refs) > 0:
 			result = a.apply(method, c)
-		} else if method.unread != 0 {
+		case method.unread != 0:
 			result = a.afterUnreadCall(method.unread, c, a.unknownMethod(value{}, c))
-		} else if own.has(instanceRef) {
+		case own.has(instanceRef):
 			builtIn.refs = own.refs
-		} else {
+		default:
 			result = a.unknownMethod(value{}, c)
 		}
 		if len(builtIn.refs) == 0 && (len(receiver.atoms) == 0 || !own.has(externalRef)) {

@@ -77,6 +77,9 @@ type analysis struct {
 	result   Result
 }
 
+// Prepare compiles the rules, which [Analyse] otherwise does when it is first called.
+func Prepare() { _, _ = pythonRules(), javaScriptRules() }
+
 // Analyse reads files as one program. It skips those without a body.
 func Analyse(files []*File) *Result {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *File) bool { return f.Body == nil })
