@@ -76,6 +76,13 @@ func vetCases() []benchCase {
 		},
 		vetVerifyCase("6 files", 6, brief),
 		vetVerifyCase("500 files", 500, usual),
+		{
+			work: "vet audit-verify, tool calls", baseline: "verify", unit: seconds,
+			setUp: func(b *bench) (ours, baseline sampler) {
+				w := b.ledger(calls, b.size())
+				return b.time(b.arcaeon(prints(member("ok", true), member("rows", w.rows)), "vet", "audit-verify", w.path)), b.time(b.verify(w))
+			},
+		},
 	}
 }
 
