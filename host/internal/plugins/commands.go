@@ -3,6 +3,7 @@ package plugins
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,15 +33,38 @@ func (p *Plugin) CommandNames() (names []string) {
 
 func (b bin) path(command string) string { return filepath.Join(string(b), executableName(command)) }
 
-// checkFree refuses to replace a file that is from neither p nor its old version.
+// checkFree refuses to replace a file that is from neither p nor its old version,
+// or to hide a program on PATH, as a command called "git" would.
 func (b bin) checkFree(p, old *Plugin) error {
 	for _, name := range p.CommandNames() {
 		path := b.path(name)
 		if _, err := os.Lstat(path); err == nil && !hasHash(path, p.SHA256) && !b.isOf(old, name) {
 			return refusef("%s is another program, so it was left alone; move it, or uninstall the package that it came with", path)
 		}
+		if found := b.otherOnPath(name); found != "" && !isOurName(name) {
+			return refusef("its command %s would hide the program %s; give the command another name", name, found)
+		}
 	}
 	return nil
+}
+
+// isOurName reports whether a command may hide another, as a shim does the Python one.
+func isOurName(command string) bool {
+	return strings.HasPrefix(command, "arcaeon-") || command == "mcp-vet"
+}
+
+// otherOnPath returns the first program of that name on PATH that is not the one in b.
+func (b bin) otherOnPath(command string) string {
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		if !filepath.IsAbs(folder) {
+			continue
+		}
+		found, err := exec.LookPath(filepath.Join(folder, command))
+		if err == nil && !durable.SamePath(found, b.path(command)) {
+			return found
+		}
+	}
+	return ""
 }
 
 // link makes p's commands, each in one step.
@@ -108,8 +132,9 @@ func (b bin) isOf(p *Plugin, command string) bool {
 	}) || slices.Contains(p.CommandNames(), command) && hasHash(b.path(command), p.SHA256)
 }
 
+// hasHash is false of a symbolic link, which is the user's wherever it leads.
 func hasHash(path, sha256 string) bool {
 	var file sdk.Manifest
-	info, err := os.Stat(path)
+	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular() && file.SetExecutable(path) == nil && file.SHA256 == sha256
 }

@@ -129,7 +129,7 @@ func (p *Plugin) offers() (all []string) {
 // version stays whole until the one rename of the manifest switches to the new.
 func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 	placed := &Plugin{Manifest: p.Manifest, Folder: folder}
-	staged := filepath.Join(in.work, executableName("arcaeon-"+p.Name+"-"+p.SHA256[:12]))
+	staged := filepath.Join(in.work, placedName(p.Name, p.SHA256))
 	if err := copyExecutable(p.Path(), staged); err != nil {
 		return nil, err
 	}
@@ -169,14 +169,28 @@ func (in *Installer) place(p *Plugin, folder string) (*Plugin, error) {
 		return nil, err
 	}
 	_ = bin.unlink(old, placed.CommandNames()) // those that only the old version had
+	_ = removeExecutables(folder, placed.Executable)
+	return placed, nil
+}
 
+// placedName is what an installed executable is called.
+func placedName(plugin, sha256 string) string {
+	return executableName("arcaeon-" + plugin + "-" + sha256[:hashInName])
+}
+
+const hashInName = 12
+
+// removeExecutables removes what place has put in a plugin's folder, but for keep.
+// Anything else is the user's: ARCAEON_HOME may be a project with its own "plugins".
+func removeExecutables(folder, keep string) (err error) {
 	entries, _ := os.ReadDir(folder)
+	pattern := placedName(filepath.Base(folder), strings.Repeat("?", hashInName))
 	for _, entry := range entries {
-		if name := entry.Name(); name != manifestName && name != placed.Executable {
-			_ = os.RemoveAll(filepath.Join(folder, name))
+		if placed, _ := filepath.Match(pattern, entry.Name()); placed && entry.Name() != keep {
+			err = errors.Join(err, os.Remove(filepath.Join(folder, entry.Name())))
 		}
 	}
-	return placed, nil
+	return err
 }
 
 // checkPlatform keeps a build for another system from replacing one that works.
@@ -236,9 +250,14 @@ func Remove(p *Plugin) error {
 	if err := binOf(p.Folder).unlink(p, nil); err != nil {
 		return err
 	}
+	if info, err := os.Lstat(p.Folder); err == nil && !info.IsDir() { // a link to a folder of the user's
+		return os.Remove(p.Folder)
+	}
 	// Without its manifest it is gone, whatever becomes of the rest.
 	if err := os.RemoveAll(filepath.Join(p.Folder, manifestName)); err != nil {
 		return err
 	}
-	return os.RemoveAll(p.Folder)
+	err = removeExecutables(p.Folder, "")
+	_ = os.Remove(p.Folder) // if nothing else is in it
+	return err
 }

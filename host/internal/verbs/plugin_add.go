@@ -31,10 +31,19 @@ func (c pluginCommand) add(env *verb.Env, sources []string) error {
 			return err
 		}
 		printAdded(env, added, replaced)
-		sources, installer.SHA256 = plugins.Expand(append(sources, added.Requires...)), ""
+		sources, installer.SHA256 = plugins.Expand(append(sources, lacking(added.Requires)...)), ""
 		commands, bin = append(commands, added.CommandNames()...), added.Bin()
 	}
 	return nil
+}
+
+// lacking drops the plugins that are installed and usable: they may be the user's own builds.
+func lacking(required []string) []string {
+	installed, _ := plugins.Installed() // if they cannot be listed, adding one says so
+	return slices.DeleteFunc(plugins.Expand(required), func(name string) bool {
+		p := plugins.Named(installed, name)
+		return p != nil && p.Check() == nil
+	})
 }
 
 func printAdded(env *verb.Env, added, replaced *plugins.Plugin) {
