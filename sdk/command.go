@@ -1,10 +1,12 @@
 package sdk
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/arcaeon-go/arcaeon/sdk/internal/wire"
@@ -29,11 +31,18 @@ func runIfCommand(commands []Command) {
 	if target, err := filepath.EvalSymlinks(self); err == nil {
 		self = target
 	}
+	origin := wire.ReadOrigin(filepath.Dir(self))
+	if origin.Host == "" && slices.Equal(os.Args[1:], []string{"--manifest"}) {
+		return // a build that is named after its command, and is being added
+	}
 	for _, command := range commands {
 		if strings.TrimSuffix(strings.ToLower(filepath.Base(self)), ".exe") != command.Name {
 			continue
 		}
-		host, err := findHost(filepath.Dir(self))
+		host, err := findHost(origin)
+		if err == nil && sameFile(host, self) {
+			err = errors.New(host + " is this command")
+		}
 		if err == nil {
 			err = become(host, command.Args(os.Args[1:]))
 		}
@@ -42,10 +51,15 @@ func runIfCommand(commands []Command) {
 	}
 }
 
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // findHost prefers the arcaeon that installed the command, and its plugins: an
 // MCP client may start a command with neither PATH nor ARCAEON_HOME.
-func findHost(bin string) (string, error) {
-	origin := wire.ReadOrigin(bin)
+func findHost(origin wire.Origin) (string, error) {
 	if origin.Home != "" && os.Getenv("ARCAEON_HOME") == "" {
 		if err := os.Setenv("ARCAEON_HOME", origin.Home); err != nil {
 			return "", err
