@@ -17,6 +17,9 @@ func (h *host) handOver(v verb.Verb, args []string) (exit int, handed bool) {
 	if end := slices.Index(rest, "--"); end >= 0 {
 		ours = rest[:end]
 	}
+	if asked := slices.Index(ours, "--version"); asked >= 0 && asked <= at { // later on, it may be a wrapped command's
+		return 0, false
+	}
 	outcome, err := v.Handovers[args[at]](&h.env, rest)
 	return legacyExit(slices.Contains(ours, legacyFlag), v, outcome, h.conclude(v, outcome, err)), true
 }

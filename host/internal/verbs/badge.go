@@ -42,7 +42,7 @@ func badgeFlags(flags *pflag.FlagSet) badgeRequest {
 	return badgeRequest{
 		receipt:    flags.Bool("receipt", false, "sign the grade"),
 		sealed:     flags.Bool("sealed", false, `also log and pin the scan, as "seal" does; implies --receipt`),
-		namespace:  namespaceFlag(flags, "the name `NS` of the sealed scans at the witness (also --namespace)"),
+		namespace:  textFlag(flags, "ns", "the name `NS` of the sealed scans at the witness"),
 		svg:        textFlag(flags, "svg", "also write the card to `FILE`, whose name ends in .svg"),
 		noSuppress: flags.Bool("no-suppress", false, "disregard vet-ignore comments"),
 	}
@@ -101,7 +101,7 @@ func printBadge(env *verb.Env, report *badge.Report) error {
 
 // scan grades the target and sums that up, signed if it was asked for.
 func (req badgeRequest) scan(env *verb.Env, path string) (*vet.TargetGrade, *badge.Report, error) {
-	opts, done := vetOptions(env, path)
+	opts, done := vetOptions(env)
 	defer done()
 	opts.NoSuppress = *req.noSuppress
 	at := time.Now()

@@ -41,8 +41,3 @@ func countFlag(flags *pflag.FlagSet, name string, least int64, usage string) *in
 func strictFlag(flags *pflag.FlagSet) *bool {
 	return flags.Bool("strict", false, "count prechain rows, declared breaks, inexact numbers and a torn tail as breaks")
 }
-
-// namespaceFlag declares --ns, which --namespace also spells.
-func namespaceFlag(flags *pflag.FlagSet, usage string) *string {
-	return textFlag(flags, "ns", usage)
-}

@@ -100,7 +100,7 @@ func (c vetCommand) run(env *verb.Env, args []string) (verb.Outcome, error) {
 	case action != "grade-target" && isFolder(args[0]):
 		return verb.Outcome{}, verb.BadInput(fmt.Errorf("%s is a folder, and %s takes one file; run: arcaeon vet %[1]s", args[0], action))
 	}
-	opts, done := vetOptions(env, args[0])
+	opts, done := vetOptions(env)
 	defer done()
 	opts.NoSuppress = *c.noSuppress
 	if action == "grade-target" || *c.format == "text" || *c.format == "sarif" {

@@ -9,10 +9,10 @@ import (
 	"github.com/arcaeon-go/arcaeon/host/internal/verb"
 )
 
-// vetOptions returns options for a scan of path, which start the TypeScript plugin
+// vetOptions returns options for a scan, which start the TypeScript plugin
 // when it is first needed. done stops it.
-func vetOptions(env *verb.Env, path string) (opts vet.Options, done func()) {
-	readyHeap(path)
+func vetOptions(env *verb.Env) (opts vet.Options, done func()) {
+	readyHeap()
 	var ask func([]byte) ([]byte, error)
 	var stop func()
 	var failed error

@@ -31,7 +31,7 @@ func vetVerify(env *verb.Env, args []string) (verb.Outcome, error) {
 	if err != nil {
 		return failed, verb.BadInput(fmt.Errorf("%s: %w", args[0], err))
 	}
-	opts, done := vetOptions(env, args[1])
+	opts, done := vetOptions(env)
 	defer done()
 	r, err := vet.Verify(grade, args[1], opts)
 	if errors.Is(err, vet.ErrNotGrade) {
