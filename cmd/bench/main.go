@@ -85,15 +85,20 @@ func run(ctx context.Context, opts options, cases []benchCase, stdout, progress 
 	}
 	defer b.close()
 
+	// A case that fails must not cost the figures of the others.
 	var results []result
+	var failed error
 	for i, c := range cases {
 		fmt.Fprintf(progress, "[%d/%d] %s\n", i+1, len(cases), c.work)
 		r, err := b.measure(c)
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.work, err)
+		if b.err = nil; ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			failed = errors.Join(failed, fmt.Errorf("%s: %w", c.work, err))
+		} else {
+			results = append(results, r)
 		}
-		results = append(results, r)
 	}
 	fmt.Fprintf(stdout, "%s. Ledgers of %g MB; medians, warm cache.\n\n%s", machine(), opts.megabytes, table(results))
-	return nil
+	return failed
 }
