@@ -19,6 +19,11 @@ func startChild(command, env []string, stderr io.Writer) (*child, error) {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Env, cmd.Stderr, cmd.WaitDelay = env, stderr, stopWait
 	process, err := family.Start(cmd)
+	if err == nil {
+		// Fd makes a pipe blocking, as ours from the client are. With both kinds, the
+		// runtime can leave its poller unwatched, and a large call then waits 10 ms.
+		_, _ = process.Stdin.Fd(), process.Stdout.Fd()
+	}
 	return &child{process, cmd}, err
 }
 
