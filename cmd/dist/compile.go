@@ -32,12 +32,16 @@ func (t target) program(name string) string {
 }
 
 // compile builds the main package pkg into the file out. Nothing of the checkout's
-// path or history goes in. Aligning functions to cache lines keeps the speed of
-// verify from moving by a tenth with every unrelated change. gRPC's tracing would
-// link text/template, which keeps the linker from dropping 3 MB of unused methods.
+// path or history goes in. gRPC's tracing would link text/template, which keeps the
+// linker from dropping 3 MB of unused methods.
 func compile(pkg, out string, t target, cgo bool) error {
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=grpcnotrace",
-		"-ldflags=-s -w -funcalign=64", "-o", out, pkg)
+	link := "-ldflags=-s -w"
+	// Aligning functions to cache lines keeps the speed of verify from moving by a
+	// tenth with every unrelated change. Elsewhere it would take the host past 25 MB.
+	if t.os == "linux" {
+		link += " -funcalign=64"
+	}
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-tags=grpcnotrace", link, "-o", out, pkg)
 	cmd.Env = append(os.Environ(), "GOOS="+t.os, "GOARCH="+t.arch, "CGO_ENABLED=0")
 	if cgo {
 		cmd.Env = append(cmd.Env, "CGO_ENABLED=1")
